@@ -1,0 +1,42 @@
+// Why a model decided as it did.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "novikoff/data.h"
+#include "novikoff/model.h"
+
+namespace novikoff {
+
+// One column of a linear model, or one support row of another.
+struct Contribution {
+  std::string feature;
+  // The row's number or category; for a support row, its kernel value with the row.
+  double number = 0;
+  std::string category;
+  // The typical row's number.
+  double typical = 0;
+  double contribution = 0;
+};
+
+struct Explanation {
+  int32_t predicted = 0;
+  // With several classes, scores are the predicted class's lead over this one.
+  int32_t runner_up = 0;
+  // The score of the typical training row, which has every feature at its mean. For a model of
+  // support rows, the bias.
+  double baseline = 0;
+  double score = 0;
+  // Largest first. They add up to score - baseline.
+  std::vector<Contribution> contributions;
+};
+
+// A voted model is explained by the mean of its weight vectors, which its vote follows closely.
+Explanation Explain(const Model& model, const Matrix& rows, size_t row);
+
+// The same model with each weight vector counted by its votes, instead of voting.
+Model MeanOfVotes(const Model& voted);
+
+}  // namespace novikoff

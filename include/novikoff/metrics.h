@@ -1,0 +1,54 @@
+// How well a model does on labelled rows.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "novikoff/context.h"
+#include "novikoff/data.h"
+#include "novikoff/model.h"
+
+namespace novikoff {
+
+struct RocPoint {
+  double false_positive_rate = 0;
+  double true_positive_rate = 0;
+};
+
+// Counts rows, whatever their weights. A ratio with nothing to divide by is empty.
+struct Evaluation {
+  size_t class_count = 0;
+  // Row: the true class. Column: the predicted one.
+  std::vector<uint64_t> confusion;
+  uint64_t rows = 0;
+  uint64_t errors = 0;
+  // The perceptron loss: the sum of how far each wrong row's score is from being right.
+  double loss = 0;
+
+  explicit Evaluation(size_t classes = 0) : class_count(classes), confusion(classes * classes) {}
+
+  // Adds rows that were predicted together.
+  void Add(const Predictions& predictions, std::span<const int32_t> labels);
+  void Merge(const Evaluation& other);
+
+  double accuracy() const;
+  uint64_t rows_of(size_t label) const;
+  std::optional<double> precision(size_t label) const;
+  std::optional<double> recall(size_t label) const;
+  std::optional<double> f1(size_t label) const;
+};
+
+Evaluation Evaluate(const Model& model, const Dataset& data, const Context& context = {});
+
+struct Roc {
+  double area = 0;
+  // At most about a thousand corners of the curve.
+  std::vector<RocPoint> curve;
+};
+
+// From the scores of each class's rows, which it sorts. Empty if a class has none.
+std::optional<Roc> MeasureRoc(std::span<double> negatives, std::span<double> positives);
+
+}  // namespace novikoff

@@ -1,0 +1,103 @@
+// Trained models, prediction and the model file.
+//
+// A model has one plane (a score) for two classes, and one per class for more. Two classes are told
+// apart by the score's sign; of several, the first with the highest score wins.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "novikoff/context.h"
+#include "novikoff/data.h"
+#include "novikoff/schema.h"
+
+namespace novikoff {
+
+struct LinearModel {
+  // One row of weights per plane, in the units of the features as given.
+  std::vector<double> weights;
+  std::vector<double> biases;
+
+  bool operator==(const LinearModel&) const = default;
+};
+
+// x.z, (gamma x.z + coef0)^degree, exp(-gamma |x - z|^2), or looked up: a precomputed row holds its
+// kernel values against every training row.
+enum class KernelType { kLinear, kPoly, kRbf, kPrecomputed };
+
+struct Kernel {
+  KernelType type = KernelType::kLinear;
+  double gamma = 1;
+  int degree = 3;
+  double coef0 = 1;
+
+  bool operator==(const Kernel&) const = default;
+};
+
+// Adds coefficient * K(support row, x) to one plane's score.
+struct Term {
+  uint32_t support = 0;
+  uint32_t plane = 0;
+  double coefficient = 0;
+
+  bool operator==(const Term&) const = default;
+};
+
+struct KernelModel {
+  Kernel kernel;
+  // Applied to both rows before the kernel.
+  Scaling scaling;
+  // The support rows as given, and where each stood in the training data. A precomputed kernel
+  // needs only the latter.
+  OwnedMatrix support;
+  std::vector<uint32_t> support_rows;
+  std::vector<Term> terms;
+  std::vector<double> biases;
+  // Empty unless the model is voted. Then the terms are the updates in order, the sum up to term t
+  // casts votes[t] votes, and each term also moves its plane's bias by coefficient * bias_rate.
+  std::vector<double> votes;
+  double bias_rate = 0;
+};
+
+struct Model {
+  size_t feature_count = 0;
+  size_t class_count = 2;
+  // The class of a score of exactly zero, when there are two.
+  bool zero_is_positive = true;
+  std::variant<LinearModel, KernelModel> predictor;
+  Schema schema;
+  // The name of the algorithm that trained it, if one did.
+  std::string algorithm = {};
+
+  size_t plane_count() const { return class_count == 2 ? 1 : class_count; }
+  const LinearModel* linear() const { return std::get_if<LinearModel>(&predictor); }
+};
+
+struct Predictions {
+  std::vector<int32_t> classes;
+  // One row of plane_count() scores per input row.
+  std::vector<double> scores;
+};
+
+// A linear model's classes come from exact signs, and its scores are the same on every machine.
+// Throws DataError if the width is wrong or a value is not finite.
+Predictions Predict(const Model& model, const Matrix& rows, const Context& context = {});
+
+// The same, into the caller's arrays. Either may be empty.
+void PredictInto(const Model& model, const Matrix& rows, std::span<int32_t> classes,
+                 std::span<double> scores, const Context& context = {});
+
+// The model file (docs/model-file.md). It round-trips exactly.
+std::string ModelToJson(const Model& model);
+Model ModelFromJson(std::string_view json);
+
+// Either replaces `path` with the whole model or leaves it as it was.
+void SaveModel(const Model& model, const std::filesystem::path& path);
+Model LoadModel(const std::filesystem::path& path);
+
+}  // namespace novikoff

@@ -1,0 +1,12 @@
+// The whole public API. docs/cpp.md is its guide.
+#pragma once
+
+#include "novikoff/context.h"
+#include "novikoff/data.h"
+#include "novikoff/error.h"
+#include "novikoff/explain.h"
+#include "novikoff/metrics.h"
+#include "novikoff/model.h"
+#include "novikoff/schema.h"
+#include "novikoff/separability.h"
+#include "novikoff/train.h"

@@ -1,0 +1,48 @@
+// What a model remembers of its training file, so that it can score a raw file and explain itself.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace novikoff {
+
+enum class Source { kArray, kTable, kLibsvm };
+
+// A number is one feature and a category column is one 0/1 feature per category. The rest give
+// none.
+enum class Role { kNumber, kCategory, kId, kIgnored, kLabel };
+
+struct Column {
+  std::string name;
+  Role role = Role::kNumber;
+  // The empty string is the category of missing cells.
+  std::vector<std::string> categories = {};
+
+  bool operator==(const Column&) const = default;
+};
+
+struct Schema {
+  Source source = Source::kArray;
+  // Every column of a table, in file order. Empty for LIBSVM and for arrays without names.
+  std::vector<Column> columns;
+  bool has_header = false;
+  // The LIBSVM index of each feature, ascending.
+  std::vector<int64_t> indices;
+  // Each feature's mean over the training rows: the typical row, and a missing number's value.
+  // Empty if it was not measured.
+  std::vector<double> means;
+  // Each class as the training file spells it.
+  std::vector<std::string> classes;
+  // The labels that class 0 stands for, when one class was trained against the rest.
+  std::vector<std::string> rest;
+  // The NumPy type of the labels, for a model fitted in Python.
+  std::string label_type;
+
+  bool operator==(const Schema&) const = default;
+};
+
+// "income", "home=rent", "x3" and so on, for each of `count` features.
+std::vector<std::string> FeatureNames(const Schema& schema, size_t count);
+
+}  // namespace novikoff

@@ -1,0 +1,135 @@
+// Training. docs/theory.md defines the algorithms.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "novikoff/context.h"
+#include "novikoff/data.h"
+#include "novikoff/model.h"
+
+namespace novikoff {
+
+enum class Algorithm { kAveraged, kPla, kPocket, kDual, kVoted, kFewestErrors };
+enum class Order { kCyclic, kRestart, kRandomCycle, kShuffle, kRandom };
+// A zero score is always a mistake and predicts the positive class, or it is the negative class.
+enum class ZeroScore { kMistake, kNegative };
+enum class Scale { kNone, kStandard };
+enum class StopReason { kConverged, kMaxEpochs, kMaxUpdates, kNoProgress };
+
+// Shrinks the weights at every row visit, as scikit-learn's penalties do. Both are rates per unit
+// of learning rate: alpha * l1_ratio and alpha * (1 - l1_ratio).
+struct Penalty {
+  double l1 = 0;
+  double l2 = 0;
+
+  bool active() const { return l1 > 0 || l2 > 0; }
+};
+
+// Stops a plane after `patience` epochs in a row that gain less than `tolerance`: in mean training
+// loss or, if there are validation rows, in accuracy on them. A small separable problem that is
+// judged by its loss is finished instead.
+struct Plateau {
+  double tolerance = 1e-3;
+  uint64_t patience = 5;
+  // Rows of the data set's matrix, usually outside its subset.
+  std::vector<uint32_t> validation_rows = {};
+};
+
+// Whatever is left unset takes the algorithm's default (docs/algorithms.md).
+struct TrainOptions {
+  Algorithm algorithm = Algorithm::kAveraged;
+  std::optional<Order> order = {};
+  ZeroScore zero_score = ZeroScore::kMistake;
+  // Sets the class of a zero score apart from the rule for training, as scikit-learn does.
+  std::optional<bool> zero_is_positive = {};
+  double eta = 1;
+  std::optional<double> margin = {};
+  std::optional<Scale> scale = {};
+  bool bias = true;
+  uint64_t seed = 0;
+
+  KernelType kernel = KernelType::kLinear;
+  std::optional<double> gamma = {};
+  int degree = 3;
+  double coef0 = 1;
+
+  // Setting either limit removes the default of both.
+  std::optional<uint64_t> max_epochs = {};
+  std::optional<uint64_t> max_updates = {};
+
+  // Starting weights, in the units of the features as given.
+  std::optional<LinearModel> init = {};
+  // Empty, or one per class. It multiplies the rows' weights.
+  std::vector<double> class_weights = {};
+
+  // For `pla` alone. One-vs-rest trains each of several classes as a problem of its own.
+  bool one_vs_rest = false;
+  Penalty penalty = {};
+  std::optional<Plateau> plateau = {};
+};
+
+// Everything that a later call needs to carry on, for linear `pla` and `averaged`.
+struct TrainState {
+  // Per plane, the weights and then the bias: on scaled features, and times `unit` once exported.
+  std::vector<double> coefficients;
+  // The sum of each update times the visits before it. The mean is coefficients - lag / visits.
+  std::vector<double> lag;
+  // The L1 shrinkage due so far, and how much of it each coefficient has had.
+  double l1_due = 0;
+  std::vector<double> l1_applied;
+  Scaling scaling;
+  double margin = 0;
+  double unit = 1;
+  uint64_t visits = 0;
+  uint64_t epochs = 0;
+};
+
+struct TrainResult {
+  Model model;
+  uint64_t updates = 0;
+  uint64_t epochs = 0;
+  StopReason stop_reason = StopReason::kConverged;
+  // The dual form's coefficients: with two classes one per row, and never negative; with several,
+  // one signed row of them per class.
+  std::vector<double> alpha;
+  // For `fewest-errors`: no hyperplane has fewer.
+  bool optimal = false;
+  // What the features were multiplied by, and shifted by, in training.
+  Scaling scaling;
+  // The options as they were used, with every default filled in.
+  TrainOptions options;
+};
+
+// One update, as seen just after it. The functions cost as much as a copy of the model.
+struct Update {
+  uint64_t number = 0;
+  uint64_t epoch = 0;
+  size_t row = 0;
+  std::function<Model()> current;
+  // What training would return if it stopped here: the pocket, the mean or the vote.
+  std::function<Model()> kept;
+  std::function<std::vector<double>()> alpha;
+};
+
+// Sees update 1, and returns the number of the next update that it wants to see.
+using Tracer = std::function<uint64_t(const Update&)>;
+
+// Throws OptionError if the options cannot be used, whatever the data.
+void Validate(const TrainOptions& options);
+
+TrainResult Train(const Dataset& data, const TrainOptions& options = {},
+                  const Context& context = {}, const Tracer& tracer = {});
+
+// Carries on from `state`, which starts out empty, and leaves the new state there. The first call
+// fixes the scaling and the margin. k calls of one epoch give the model of one call of k epochs.
+TrainResult Resume(const Dataset& data, const TrainOptions& options, TrainState& state,
+                   const Context& context = {});
+
+// Weights that give every class present the same total.
+std::vector<double> BalancedClassWeights(const Dataset& data);
+
+}  // namespace novikoff

@@ -1,0 +1,53 @@
+# One target per folder. Each sees the headers of the layers that it names, and no others.
+function(novikoff_layer name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cc)
+  add_library(novikoff_${name} OBJECT ${sources})
+  target_include_directories(novikoff_${name} PUBLIC ${name})
+  target_link_libraries(novikoff_${name} PUBLIC ${ARGN})
+endfunction()
+
+novikoff_layer(base fmt::fmt Threads::Threads)
+target_include_directories(novikoff_base PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(novikoff_base PRIVATE NOVIKOFF_VERSION="${PROJECT_VERSION}")
+
+novikoff_layer(simd novikoff_base hwy::hwy)
+# The kernels keep arrays of vectors, which the scalable instruction sets forbid. The other
+# targets left out would only repeat a neighbour's code.
+set(unused_targets HWY_SSSE3 HWY_SVE HWY_SVE2 HWY_SVE_256 HWY_SVE2_128 HWY_RVV)
+if(hwy_VERSION VERSION_GREATER_EQUAL 1.3)
+  list(APPEND unused_targets HWY_AVX3_DL HWY_AVX3_ZEN4 HWY_AVX3_SPR HWY_AVX10_2)
+endif()
+list(JOIN unused_targets "|" unused_targets)
+target_compile_definitions(novikoff_simd PUBLIC "HWY_DISABLED_TARGETS=(${unused_targets})")
+
+novikoff_layer(data novikoff_simd FastFloat::fast_float novikoff::utf8proc)
+novikoff_layer(model novikoff_data nlohmann_json::nlohmann_json)
+novikoff_layer(separability novikoff_model novikoff::gmp)
+novikoff_layer(train novikoff_separability)
+
+add_library(novikoff STATIC)
+add_library(novikoff::novikoff ALIAS novikoff)
+foreach(layer base simd data model separability train)
+  target_sources(novikoff PRIVATE $<TARGET_OBJECTS:novikoff_${layer}>)
+endforeach()
+target_include_directories(novikoff PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(novikoff PUBLIC cxx_std_20)
+target_link_libraries(novikoff PRIVATE fmt::fmt hwy::hwy novikoff::gmp novikoff::utf8proc
+                                       Threads::Threads)
+
+# The library with its private headers, for the command line, the extension and the tests.
+add_library(novikoff_core INTERFACE)
+target_link_libraries(novikoff_core INTERFACE novikoff novikoff_train)
+
+if(NOVIKOFF_BUILD_CLI)
+  novikoff_layer(io novikoff_core LibArchive::LibArchive Iconv::Iconv)
+  novikoff_layer(report novikoff_io)
+  include(${PROJECT_SOURCE_DIR}/cmake/embed-page.cmake)
+  novikoff_embed_page(novikoff_report ${CMAKE_CURRENT_SOURCE_DIR}/report/page)
+  novikoff_layer(cli novikoff_report CLI11::CLI11)
+  add_executable(novikoff_program $<TARGET_OBJECTS:novikoff_io> $<TARGET_OBJECTS:novikoff_report>)
+  target_link_libraries(novikoff_program PRIVATE novikoff_cli)
+  set_target_properties(novikoff_program PROPERTIES OUTPUT_NAME novikoff RUNTIME_OUTPUT_DIRECTORY
+                                                                         ${PROJECT_BINARY_DIR})
+endif()

@@ -1,0 +1,122 @@
+#include "files.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <random>
+#include <system_error>
+
+#include "novikoff/error.h"
+
+namespace novikoff {
+namespace {
+
+// Holds back the signals that end a program, so that no temporary file is left behind.
+class SignalDelay {
+ public:
+  SignalDelay() {
+    sigset_t delayed;
+    sigemptyset(&delayed);
+    for (const int signal : kSignals) sigaddset(&delayed, signal);
+    pthread_sigmask(SIG_BLOCK, &delayed, &previous_);
+  }
+  SignalDelay(const SignalDelay&) = delete;
+  SignalDelay& operator=(const SignalDelay&) = delete;
+  ~SignalDelay() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
+
+  static bool Interrupted() {
+    sigset_t pending;
+    sigpending(&pending);
+    if (sigismember(&pending, SIGINT) != 1 && sigismember(&pending, SIGTERM) != 1) return false;
+    errno = EINTR;
+    return true;
+  }
+
+ private:
+  static constexpr int kSignals[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
+  sigset_t previous_{};
+};
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+bool Descriptor::Write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t written = write(number_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(static_cast<size_t>(written));
+  }
+  return true;
+}
+
+ptrdiff_t Descriptor::Read(char* bytes, size_t size) const {
+  size_t filled = 0;
+  while (filled < size) {
+    const ssize_t count = read(number_, bytes + filled, size - filled);
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) return -1;
+    if (count > 0) filled += static_cast<size_t>(count);
+  }
+  return static_cast<ptrdiff_t>(filled);
+}
+
+void ThrowFileError(std::string_view action, const std::filesystem::path& path) {
+  const std::string cause = std::generic_category().message(errno);
+  throw FileError(fmt::format("cannot {} {}: {}", action, path.string(), cause));
+}
+
+std::string ReadFile(const std::filesystem::path& path, size_t limit) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (file.get() < 0 || fstat(file.get(), &status) != 0) ThrowFileError("read", path);
+  std::string text;
+  // A pipe has no size, so read on until a block comes back short.
+  for (size_t block = static_cast<size_t>(status.st_size) + 4096;; block = text.size()) {
+    if (std::max(text.size(), static_cast<size_t>(status.st_size)) > limit) {
+      throw DataError(fmt::format("{} is over the limit of {} MB", path.string(), limit >> 20U));
+    }
+    const size_t filled = text.size();
+    text.resize(filled + block);
+    const ptrdiff_t count = file.Read(text.data() + filled, block);
+    if (count < 0) ThrowFileError("read", path);
+    text.resize(filled + static_cast<size_t>(count));
+    if (static_cast<size_t>(count) < block) return text;
+  }
+}
+
+void WriteFileAtomically(const std::filesystem::path& path, std::string_view text) {
+  struct stat old {};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  if (exists && !S_ISREG(old.st_mode)) {
+    // A device or a pipe must be written to, not replaced.
+    const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (file.get() < 0 || !file.Write(text)) ThrowFileError("write", path);
+    return;
+  }
+  if (exists && access(path.c_str(), W_OK) != 0) ThrowFileError("write", path);
+
+  // Follow a symbolic link, so that the link itself stays.
+  const std::filesystem::path target = exists ? std::filesystem::canonical(path) : path;
+  const std::filesystem::path temporary =
+      target.parent_path() / fmt::format(".novikoff-{:08x}.tmp", std::random_device()());
+  const SignalDelay delay;
+  const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (file.get() < 0) ThrowFileError("write", path);
+  if (exists) fchmod(file.get(), old.st_mode & 0777U);
+  if (!file.Write(text) || fsync(file.get()) != 0 || SignalDelay::Interrupted() ||
+      rename(temporary.c_str(), target.c_str()) != 0) {
+    const int cause = errno;
+    unlink(temporary.c_str());
+    errno = cause;
+    ThrowFileError("write", path);
+  }
+}
+
+}  // namespace novikoff

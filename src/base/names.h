@@ -1,0 +1,52 @@
+// The names of the enumerations, as options, JSON and stored files spell them.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "novikoff/schema.h"
+#include "novikoff/train.h"
+
+namespace novikoff {
+
+// In the order of the enumerators.
+template <class Enum>
+inline constexpr std::array<std::string_view, 0> kNames = {};
+template <>
+inline constexpr auto kNames<Algorithm> = std::to_array<std::string_view>(
+    {"averaged", "pla", "pocket", "dual", "voted", "fewest-errors"});
+template <>
+inline constexpr auto kNames<Order> =
+    std::to_array<std::string_view>({"cyclic", "restart", "random-cycle", "shuffle", "random"});
+template <>
+inline constexpr auto kNames<ZeroScore> = std::to_array<std::string_view>({"mistake", "negative"});
+template <>
+inline constexpr auto kNames<Scale> = std::to_array<std::string_view>({"none", "standard"});
+template <>
+inline constexpr auto kNames<KernelType> = std::to_array<std::string_view>({"linear", "poly", "rbf",
+                                                                            "precomputed"});
+template <>
+inline constexpr auto kNames<StopReason> =
+    std::to_array<std::string_view>({"converged", "max_epochs", "max_updates", "no_progress"});
+template <>
+inline constexpr auto kNames<Source> = std::to_array<std::string_view>({"array", "table",
+                                                                        "libsvm"});
+template <>
+inline constexpr auto kNames<Role> = std::to_array<std::string_view>({"number", "category", "id",
+                                                                      "ignored", "label"});
+
+template <class Enum>
+std::string_view NameOf(Enum value) {
+  return kNames<Enum>[static_cast<size_t>(value)];
+}
+
+template <class Enum>
+std::optional<Enum> FromName(std::string_view name) {
+  for (size_t i = 0; i < kNames<Enum>.size(); ++i) {
+    if (kNames<Enum>[i] == name) return static_cast<Enum>(i);
+  }
+  return std::nullopt;
+}
+
+}  // namespace novikoff

@@ -1,0 +1,81 @@
+// Reading a Matrix without caring how it is stored.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "novikoff/data.h"
+
+namespace novikoff {
+
+// Row numbers, in the order in which to take them.
+using RowList = std::span<const uint32_t>;
+
+// Calls visit(column, value) for each stored value of a row, in ascending order of column.
+template <class Visit>
+void ForEachValue(const Matrix& matrix, size_t row, const Visit& visit) {
+  const size_t begin = matrix.offset(row);
+  const auto walk = [&](const auto* values) {
+    const auto walk_sparse = [&](const auto* indices) {
+      const size_t end = matrix.offset(row + 1);
+      for (size_t k = begin; k < end; ++k) {
+        visit(static_cast<size_t>(indices[k]), static_cast<double>(values[k]));
+      }
+    };
+    if (!matrix.is_sparse()) {
+      for (size_t j = 0; j < matrix.columns; ++j) {
+        visit(j, static_cast<double>(values[begin + j * matrix.column_stride]));
+      }
+    } else if (matrix.wide_indices) {
+      walk_sparse(static_cast<const int64_t*>(matrix.indices));
+    } else {
+      walk_sparse(static_cast<const int32_t*>(matrix.indices));
+    }
+  };
+  if (matrix.is_double) {
+    walk(static_cast<const double*>(matrix.values));
+  } else {
+    walk(static_cast<const float*>(matrix.values));
+  }
+}
+
+inline double DenseValue(const Matrix& matrix, size_t row, size_t column) {
+  const size_t at = row * matrix.row_stride + column * matrix.column_stride;
+  return matrix.is_double ? static_cast<const double*>(matrix.values)[at]
+                          : static_cast<const float*>(matrix.values)[at];
+}
+
+// Writes all of a row's columns, zeros included.
+inline void CopyRow(const Matrix& matrix, size_t row, double* dense) {
+  if (matrix.is_sparse()) std::fill_n(dense, matrix.columns, 0.0);
+  ForEachValue(matrix, row, [&](size_t column, double value) { dense[column] = value; });
+}
+
+// The vector kernels need each row's values side by side.
+inline bool IsRowMajor(const Matrix& matrix) {
+  return matrix.is_sparse() || matrix.column_stride == 1 || matrix.columns == 1;
+}
+
+// A view of rows `begin` to `end`.
+inline Matrix SliceRows(Matrix matrix, size_t begin, size_t end) {
+  if (matrix.is_sparse()) {
+    matrix.offsets =
+        static_cast<const char*>(matrix.offsets) + begin * (matrix.wide_offsets ? 8 : 4);
+  } else {
+    matrix.values =
+        static_cast<const char*>(matrix.values) + matrix.offset(begin) * (matrix.is_double ? 8 : 4);
+  }
+  matrix.rows = end - begin;
+  return matrix;
+}
+
+// The cost of a pass over one row, in multiply-adds. It guides threading, never a result.
+inline double RowWork(const Matrix& matrix) {
+  const double values = static_cast<double>(matrix.stored_values()) /
+                        static_cast<double>(std::max<size_t>(matrix.rows, 1));
+  return (matrix.is_sparse() ? 4 * values : values) + 24;
+}
+
+}  // namespace novikoff

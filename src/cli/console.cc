@@ -1,0 +1,117 @@
+#include "console.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <filesystem>
+
+#include "files.h"
+#include "novikoff/error.h"
+#include "text.h"
+
+namespace novikoff {
+namespace {
+
+std::atomic<bool> progress_is_shown = false;
+
+void WriteError(std::string_view text) {
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
+}
+
+extern "C" void OnInterrupt(int /*signal*/) {
+  ClearProgress();
+  _exit(130);
+}
+
+bool IsSameFile(const std::string& input, const std::string& output) {
+  struct stat in {};
+  struct stat out {};
+  return (input == "-" ? fstat(STDIN_FILENO, &in) : stat(input.c_str(), &in)) == 0 &&
+         stat(output.c_str(), &out) == 0 && S_ISREG(out.st_mode) && in.st_dev == out.st_dev &&
+         in.st_ino == out.st_ino;
+}
+
+}  // namespace
+
+void Print(std::string_view text) {
+  ClearProgress();
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    ThrowFileError("write", "standard output");
+  }
+}
+
+void PrintJson(const std::function<void(JsonWriter&)>& write_fields) {
+  JsonWriter json;
+  json.Object([&] { write_fields(json); });
+  Print(json.Take());
+}
+
+void Note(const std::string& text) {
+  ClearProgress();
+  WriteError(fmt::format("note: {}\n", Printable(text)));
+}
+
+void Complain(std::string_view text) {
+  ClearProgress();
+  WriteError(fmt::format("novikoff: {}\n", Printable(text)));
+}
+
+Context StepContext(const Arguments& arguments, std::string step) {
+  Context context = {.threads = arguments.threads};
+  if (isatty(STDERR_FILENO) == 0) return context;
+  context.progress = [step = std::move(step)](double share) {
+    constexpr size_t kWidth = 30;
+    share = std::clamp(share, 0.0, 1.0);
+    const std::string bar(static_cast<size_t>(share * kWidth), '#');
+    progress_is_shown = true;
+    WriteError(fmt::format("\r{} [{:<{}}] {:3.0f}%\x1b[K", step, bar, kWidth, 100 * share));
+    return true;
+  };
+  return context;
+}
+
+void ClearProgress() {
+  if (progress_is_shown.exchange(false)) WriteError("\r\x1b[K");
+}
+
+void HandleSignals() {
+  std::signal(SIGINT, OnInterrupt);
+  // A write past the limit on file size should fail like any other.
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void CheckOutputs(const Arguments& arguments) {
+  namespace fs = std::filesystem;
+  if (arguments.data == "-" && arguments.test == "-")
+    throw OptionError("standard input can be read only once");
+  std::vector<fs::path> outputs;
+  for (const std::string& output :
+       {arguments.output, arguments.separator_output, arguments.report}) {
+    if (output.empty()) continue;
+    if (output == "-")
+      throw OptionError("an output needs a file name; for standard output, give /dev/stdout");
+    for (const std::string& input :
+         {arguments.data, arguments.stored, arguments.test, arguments.init}) {
+      if (IsSameFile(input, output))
+        throw OptionError(fmt::format(
+            "{} is an input file, so it will not be overwritten; choose another name", output));
+    }
+    std::error_code ignored;
+    const fs::path path = fs::weakly_canonical(fs::absolute(output), ignored);
+    if (std::count(outputs.begin(), outputs.end(), path) > 0)
+      throw OptionError(fmt::format("two outputs are both named {}", output));
+    outputs.push_back(path);
+    if (fs::is_directory(output, ignored))
+      throw FileError(fmt::format("cannot write {}: it is a folder", output));
+    if (access(output.c_str(), F_OK) != 0 &&
+        access(fs::absolute(output).parent_path().c_str(), W_OK) != 0)
+      ThrowFileError("write", output);
+  }
+}
+
+}  // namespace novikoff

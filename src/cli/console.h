@@ -1,0 +1,30 @@
+// Results go to standard output. Notes, errors and progress go to standard error.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "arguments.h"
+#include "json.h"
+#include "novikoff/context.h"
+
+namespace novikoff {
+
+// Throws FileError if the write fails.
+void Print(std::string_view text);
+void PrintJson(const std::function<void(JsonWriter&)>& write_fields);
+void Note(const std::string& text);
+void Complain(std::string_view text);
+
+// The user's thread count, and a progress bar for this step if standard error is a terminal.
+Context StepContext(const Arguments& arguments, std::string step);
+void ClearProgress();
+
+// Makes Ctrl-C end the program at once with status 130.
+void HandleSignals();
+
+// Refuses, before any work, to write over an input file or into a folder that is not there.
+void CheckOutputs(const Arguments& arguments);
+
+}  // namespace novikoff

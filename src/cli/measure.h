@@ -1,0 +1,18 @@
+// Measures a model on labelled rows, a chunk at a time.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "arguments.h"
+#include "buffer.h"
+#include "results.h"
+#include "scoring_file.h"
+
+namespace novikoff {
+
+// `observe`, if set, sees each chunk in file order. The ROC curve needs a score per row.
+EvalResult MeasureFile(const Arguments& arguments, const Model& model, ScoringFile& file,
+                       bool with_roc, const std::function<void(const ScoringChunk&)>& observe = {});
+
+}  // namespace novikoff

@@ -1,0 +1,43 @@
+// How users' words are compared, ordered and shown.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace novikoff {
+
+// Valid UTF-8, with no NUL.
+bool IsText(std::string_view bytes);
+
+std::string_view Trim(std::string_view text);
+
+// Without letter case, compatibility forms, invisible characters and surplus spaces.
+std::string Fold(std::string_view text);
+
+// Two names, labels or categories are the same if their keys are: " YES " and "yes", "+1" and
+// "1.0".
+std::string MatchKey(std::string_view text);
+
+// A finite number in the plain form of programming languages, with an optional plus sign.
+std::optional<double> ParsePlainNumber(std::string_view text);
+
+// The shortest text that reads back as the number.
+std::string NumberText(double value);
+
+// Numbers by value, then words, then the empty key.
+bool KeyLess(const std::string& a, const std::string& b);
+
+// An empty cell, "?", "NA" and the like.
+bool IsMissingWord(std::string_view text);
+
+// Safe to show on a terminal: control characters and bad bytes become escapes such as \x1b.
+std::string Printable(std::string_view text);
+
+// 'text', printable and cut short if it is long.
+std::string Quoted(std::string_view text);
+
+// The columns that it takes on a terminal.
+size_t DisplayWidth(std::string_view text);
+
+}  // namespace novikoff

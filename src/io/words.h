@@ -1,0 +1,56 @@
+// The distinct words of a column, numbered in order of appearance.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace novikoff {
+
+class WordList {
+ public:
+  struct Word {
+    std::string text;
+    // Where it first stood.
+    size_t line;
+    uint64_t count;
+  };
+
+  // Counts a word that is known already, and returns its number, or -1.
+  int32_t Recount(std::string_view text, uint64_t count = 1);
+  // Counts a word, new or not, and returns its number.
+  int32_t Add(std::string_view text, size_t line, uint64_t count = 1);
+  // Adds a chunk's words, and returns the number that each of them has here.
+  std::vector<int32_t> Merge(const WordList& chunk, size_t first_line);
+  void Clear();
+
+  const std::vector<Word>& words() const { return words_; }
+  size_t size() const { return words_.size(); }
+  // With repeats.
+  uint64_t total() const { return total_; }
+
+ private:
+  size_t SlotOf(std::string_view text) const;
+
+  std::vector<Word> words_;
+  // Open addressing. A slot holds a word's number, or -1.
+  std::vector<int32_t> slots_;
+  uint64_t total_ = 0;
+};
+
+// Replaces each number by its entry in `numbers`.
+inline void Renumber(std::span<int32_t> words, const std::vector<int32_t>& numbers) {
+  for (int32_t& word : words) word = numbers[static_cast<size_t>(word)];
+}
+
+// Until a column's type is known its cells are numbers, or NaNs that carry a word's number.
+inline double WordCell(int32_t word) {
+  return std::bit_cast<double>(uint64_t{0x7FF8'0000'0000'0000} | static_cast<uint32_t>(word));
+}
+inline size_t WordOf(double cell) { return static_cast<uint32_t>(std::bit_cast<uint64_t>(cell)); }
+
+}  // namespace novikoff

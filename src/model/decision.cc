@@ -1,0 +1,21 @@
+#include "decision.h"
+
+#include "checks.h"
+#include "exact_dot.h"
+
+namespace novikoff {
+
+void AddExactDifference(const RowKernels& kernels, const Matrix& matrix, size_t row, double mass,
+                        const PlanesView& planes, const Difference& difference, ExactSum& sum) {
+  if (!std::isfinite(mass)) CheckRowIsFinite(matrix, row);
+  const auto add = [&](size_t plane, double sign) {
+    if (plane == kNoPlane) return;
+    AddExactDot(kernels, matrix, row, planes.weights[plane], sign, sum);
+    sum.Add(sign * planes.biases[plane]);
+  };
+  add(difference.plus, 1);
+  add(difference.minus, -1);
+  sum.Add(-difference.offset);
+}
+
+}  // namespace novikoff

@@ -1,0 +1,114 @@
+// Kernel values between two sets of rows, a panel of targets against any number of sources at a
+// time. Nothing here stores more than the rows themselves.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "buffer.h"
+#include "gram_kernels.h"
+#include "matrix_buffer.h"
+#include "novikoff/model.h"
+#include "row_scaler.h"
+
+namespace novikoff {
+
+// How both sets are held. Only dense rows can be held as float.
+struct GramLayout {
+  Kernel kernel;
+  size_t columns = 0;
+  bool sparse = false;
+
+  bool precomputed() const { return kernel.type == KernelType::kPrecomputed; }
+  // The cost of one kernel value, in multiply-adds of a pass over memory.
+  double Work(const Matrix& rows) const;
+};
+
+// Scaled rows, one after another.
+template <Real T>
+class GramSources {
+ public:
+  explicit GramSources(const GramLayout& layout);
+
+  void Append(const RowScaler& scaler, RowList rows);
+  void Clear();
+  size_t size() const { return ids_.size(); }
+
+ private:
+  template <Real>
+  friend class GramTargets;
+  template <Real>
+  friend class GramWorker;
+
+  const T* dense_values() const;
+
+  GramLayout layout_;
+  std::vector<uint32_t> ids_;
+  MatrixBuffer rows_;
+  Buffer<float> narrowed_;
+  // For sparse rows, |x|^2.
+  std::vector<double> norms_;
+};
+
+// Scaled rows in panels of kPanelRows<T>. The last panel is padded with zeros.
+template <Real T>
+class GramTargets {
+ public:
+  explicit GramTargets(const GramLayout& layout) : rows_(layout) {}
+
+  void Append(const RowScaler& scaler, RowList rows);
+  void Clear();
+  size_t size() const { return size_; }
+  size_t panel_count() const { return DivideUp(size_, kPanelRows<T>); }
+
+ private:
+  template <Real>
+  friend class GramWorker;
+
+  size_t size_ = 0;
+  Buffer<T> panels_;
+  // Sparse and precomputed rows are kept here. Dense ones only pass through.
+  GramSources<T> rows_;
+  Matrix precomputed_;
+};
+
+// One thread's scratch space.
+template <Real T>
+class GramWorker {
+ public:
+  explicit GramWorker(const GramLayout& layout);
+
+  // The targets must not change while a panel is open.
+  void Open(const GramTargets<T>& targets, size_t panel);
+
+  // Writes a line of kPanelRows<T> kernel values for each of `count` sources.
+  void Evaluate(const GramSources<T>& sources, size_t first, size_t count, T* values);
+
+  // Adds terms, which are in order of source, to a line of `scores` per plane.
+  void AddTerms(const GramSources<T>& sources, std::span<const Term> terms, T* scores);
+
+  // See GramKernels::rbf. It is summed over all that was evaluated since Open.
+  const T* spread() const { return spread_.data(); }
+
+ private:
+  void ScatterSparsePanel();
+  void EvaluateSparse(const GramSources<T>& sources, size_t source, T* line) const;
+
+  GramLayout layout_;
+  const GramKernels<T>& kernels_ = GetGramKernels<T>();
+  const GramTargets<T>* targets_ = nullptr;
+  size_t first_row_ = 0;
+  size_t row_count_ = 0;
+  Buffer<T> values_;
+  Buffer<T> spread_;
+  // A sparse panel has a line for each column that it uses, after line 0, which is all zeros.
+  Buffer<T> lines_;
+  std::vector<uint32_t> slots_;
+  std::vector<int32_t> used_columns_;
+};
+
+// The whole Gram matrix of a few rows, for showing.
+std::vector<double> SmallGram(const Kernel& kernel, const RowScaler& scaler, RowList rows);
+
+}  // namespace novikoff

@@ -1,0 +1,134 @@
+#include "novikoff/metrics.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "checks.h"
+#include "row_scaler.h"
+#include "scorer.h"
+
+namespace novikoff {
+namespace {
+
+std::optional<double> Ratio(uint64_t part, uint64_t whole) {
+  if (whole == 0) return std::nullopt;
+  return static_cast<double>(part) / static_cast<double>(whole);
+}
+
+uint64_t PredictedAs(const Evaluation& evaluation, size_t label) {
+  uint64_t count = 0;
+  for (size_t truth = 0; truth < evaluation.class_count; ++truth) {
+    count += evaluation.confusion[truth * evaluation.class_count + label];
+  }
+  return count;
+}
+
+}  // namespace
+
+void Evaluation::Add(const Predictions& predictions, std::span<const int32_t> labels) {
+  for (size_t row = 0; row < labels.size(); ++row) {
+    const auto truth = static_cast<size_t>(labels[row]);
+    const auto predicted = static_cast<size_t>(predictions.classes[row]);
+    ++confusion[truth * class_count + predicted];
+    if (predicted == truth) continue;
+    ++errors;
+    const std::vector<double>& scores = predictions.scores;
+    loss += class_count == 2
+                ? std::abs(scores[row])
+                : scores[row * class_count + predicted] - scores[row * class_count + truth];
+  }
+  rows += labels.size();
+}
+
+void Evaluation::Merge(const Evaluation& other) {
+  for (size_t cell = 0; cell < confusion.size(); ++cell) confusion[cell] += other.confusion[cell];
+  rows += other.rows;
+  errors += other.errors;
+  loss += other.loss;
+}
+
+double Evaluation::accuracy() const { return Ratio(rows - errors, rows).value_or(0); }
+
+uint64_t Evaluation::rows_of(size_t label) const {
+  const uint64_t* counts = &confusion[label * class_count];
+  return std::accumulate(counts, counts + class_count, uint64_t{0});
+}
+
+std::optional<double> Evaluation::precision(size_t label) const {
+  return Ratio(confusion[label * class_count + label], PredictedAs(*this, label));
+}
+
+std::optional<double> Evaluation::recall(size_t label) const {
+  return Ratio(confusion[label * class_count + label], rows_of(label));
+}
+
+std::optional<double> Evaluation::f1(size_t label) const {
+  return Ratio(2 * confusion[label * class_count + label],
+               rows_of(label) + PredictedAs(*this, label));
+}
+
+Evaluation Evaluate(const Model& model, const Dataset& data, const Context& context) {
+  Job job(context);
+  CheckDataset(data, job);
+  if (data.class_count != model.class_count)
+    throw DataError("the data and the model differ in classes");
+  const Scorer scorer(model, job);
+  Evaluation evaluation(model.class_count);
+  // Blocks bound the memory for scores, and for the copies that a subset needs.
+  const size_t block = (size_t{1} << 20U) / (model.plane_count() + 3);
+  if (data.subset.empty()) {
+    for (size_t first = 0; first < data.features.rows; first += block) {
+      const size_t last = std::min(data.features.rows, first + block);
+      evaluation.Add(scorer.Predict(SliceRows(data.features, first, last), job),
+                     data.labels.subspan(first, last - first));
+    }
+    return evaluation;
+  }
+  const OwnedMatrix features = AsRowMajor(data.features, job);
+  const size_t copy_block = std::min(block, static_cast<size_t>(2e6 / RowWork(features.view)) + 64);
+  MatrixBuffer copy(features.view.columns, features.view.is_sparse());
+  for (size_t first = 0; first < data.subset.size(); first += copy_block) {
+    const RowList rows =
+        data.subset.subspan(first, std::min(copy_block, data.subset.size() - first));
+    copy.Clear();
+    AppendRows(features.view, rows, copy);
+    std::vector<int32_t> labels;
+    for (const uint32_t row : rows) labels.push_back(data.labels[row]);
+    evaluation.Add(scorer.Predict(copy.view(), job), labels);
+  }
+  return evaluation;
+}
+
+std::optional<Roc> MeasureRoc(std::span<double> negatives, std::span<double> positives) {
+  if (negatives.empty() || positives.empty()) return std::nullopt;
+  std::sort(negatives.begin(), negatives.end(), std::greater());
+  std::sort(positives.begin(), positives.end(), std::greater());
+  Roc roc = {.curve = {{0, 0}}};
+  size_t false_positives = 0;
+  size_t true_positives = 0;
+  RocPoint point;
+  // Lower the threshold one distinct score at a time. Ties make a diagonal step.
+  while (false_positives < negatives.size() || true_positives < positives.size()) {
+    const double threshold =
+        std::max(false_positives < negatives.size() ? negatives[false_positives] : -HUGE_VAL,
+                 true_positives < positives.size() ? positives[true_positives] : -HUGE_VAL);
+    while (false_positives < negatives.size() && negatives[false_positives] == threshold)
+      ++false_positives;
+    while (true_positives < positives.size() && positives[true_positives] == threshold)
+      ++true_positives;
+    const RocPoint next = {*Ratio(false_positives, negatives.size()),
+                           *Ratio(true_positives, positives.size())};
+    roc.area += (next.false_positive_rate - point.false_positive_rate) *
+                (next.true_positive_rate + point.true_positive_rate) / 2;
+    point = next;
+    const RocPoint& drawn = roc.curve.back();
+    const double travelled = point.false_positive_rate - drawn.false_positive_rate +
+                             point.true_positive_rate - drawn.true_positive_rate;
+    if (travelled >= 0.002) roc.curve.push_back(point);
+  }
+  roc.curve.push_back(point);
+  return roc;
+}
+
+}  // namespace novikoff

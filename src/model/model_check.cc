@@ -1,0 +1,111 @@
+#include "model_check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "array_kernels.h"
+#include "checks.h"
+#include "encoder.h"
+
+namespace novikoff {
+namespace {
+
+void Require(bool holds, const char* what) {
+  if (!holds) throw DataError(fmt::format("the model is inconsistent: {}", what));
+}
+
+bool AllFinite(const std::vector<double>& values) {
+  return !std::isnan(GetArrayKernels().largest_magnitude(values.data(), values.size()));
+}
+
+void CheckExpansion(const Model& model, const KernelModel& expansion, Job& job) {
+  const size_t count = expansion.support_rows.size();
+  Require(expansion.biases.size() == model.plane_count(), "it needs one bias per plane");
+  Require(expansion.kernel.degree >= 1 && expansion.kernel.degree <= kMaxDegree &&
+              expansion.kernel.gamma > 0,
+          "the kernel's degree or gamma is out of range");
+  Require(
+      expansion.scaling.centers.size() == expansion.scaling.factors.size() &&
+          (expansion.scaling.empty() || expansion.scaling.factors.size() == model.feature_count),
+      "the scaling does not match the features");
+  if (expansion.kernel.type == KernelType::kPrecomputed) {
+    for (const uint32_t row : expansion.support_rows) {
+      Require(row < model.feature_count, "a support row lies outside the Gram matrix");
+    }
+  } else {
+    const Matrix& support = expansion.support.view;
+    Require(support.rows == count && support.columns == model.feature_count && IsRowMajor(support),
+            "the support rows have the wrong shape");
+    CheckMatrix(support, job);
+  }
+  const std::vector<double>& votes = expansion.votes;
+  Require(votes.empty() || (votes.size() == expansion.terms.size() &&
+                            *std::min_element(votes.begin(), votes.end()) >= 0 &&
+                            std::accumulate(votes.begin(), votes.end(), 0.0) > 0),
+          "it needs one count of votes per term");
+  uint32_t previous = 0;
+  for (const Term& term : expansion.terms) {
+    Require(term.support < count && term.plane < model.plane_count(), "a term is out of range");
+    Require(!votes.empty() || term.support >= previous,
+            "the terms must be in order of support row");
+    previous = term.support;
+  }
+}
+
+}  // namespace
+
+void CheckModel(const Model& model, Job& job) {
+  Require(model.class_count >= 2 && model.class_count <= kMaxClasses,
+          "the class count is out of range");
+  Require(model.feature_count >= 1 && model.feature_count <= kMaxFeatures,
+          "the feature count is out of range");
+  if (const LinearModel* linear = model.linear()) {
+    Require(linear->biases.size() == model.plane_count(), "it needs one bias per plane");
+    Require(linear->weights.size() == model.plane_count() * model.feature_count,
+            "it needs one weight per feature and plane");
+  } else {
+    CheckExpansion(model, std::get<KernelModel>(model.predictor), job);
+  }
+}
+
+void CheckSchema(const Schema& schema, size_t feature_count, size_t class_count) {
+  Require(schema.classes.empty() || schema.classes.size() == class_count,
+          "it needs one name per class");
+  Require(schema.rest.empty() || class_count == 2, "only two classes can have a rest");
+  Require(schema.means.size() == feature_count ||
+              (schema.means.empty() && schema.source != Source::kTable),
+          "it needs one mean per feature");
+  size_t features = 0;
+  for (const Column& column : schema.columns) {
+    Require(column.role == Role::kCategory || column.categories.empty(),
+            "only a category column has categories");
+    features += FeatureCount(column);
+  }
+  if (schema.source == Source::kLibsvm) {
+    Require(schema.columns.empty() && schema.indices.size() == feature_count && feature_count > 0 &&
+                schema.indices.front() >= 0 &&
+                std::adjacent_find(schema.indices.begin(), schema.indices.end(),
+                                   std::greater_equal()) == schema.indices.end(),
+            "it needs one index per feature, in ascending order");
+  } else {
+    Require(schema.indices.empty(), "only LIBSVM features have indices");
+    Require(
+        features == feature_count || (schema.columns.empty() && schema.source == Source::kArray),
+        "the columns do not add up to the features");
+  }
+}
+
+bool IsFinite(const Model& model) {
+  if (const LinearModel* linear = model.linear())
+    return AllFinite(linear->weights) && AllFinite(linear->biases);
+  const auto& expansion = std::get<KernelModel>(model.predictor);
+  return AllFinite(expansion.biases) &&
+         std::all_of(expansion.terms.begin(), expansion.terms.end(),
+                     [](const Term& term) { return std::isfinite(term.coefficient); });
+}
+
+}  // namespace novikoff

@@ -1,0 +1,168 @@
+// The model file. docs/model-file.md describes it.
+#include "matrix_buffer.h"
+#include "model_check.h"
+#include "novikoff/model.h"
+#include "rows.h"
+#include "stored_file.h"
+
+namespace novikoff {
+namespace {
+
+constexpr int kVersion = 1;
+
+void WriteSupport(JsonWriter& json, const Matrix& support) {
+  json.Field("sparse", support.is_sparse());
+  std::vector<size_t> indices;
+  std::vector<double> values;
+  json.Key("support").Array([&] {
+    for (size_t row = 0; row < support.rows; ++row) {
+      indices.clear();
+      values.clear();
+      ForEachValue(support, row, [&](size_t column, double value) {
+        indices.push_back(column);
+        values.push_back(value);
+      });
+      json.Object([&] {
+        if (support.is_sparse()) json.Field("indices", indices);
+        json.Field("values", values);
+      });
+    }
+  });
+}
+
+OwnedMatrix ReadSupport(const JsonValue& root, size_t columns) {
+  MatrixBuffer support(columns, root["sparse"].Flag());
+  for (const JsonValue& row : root["support"].Items()) {
+    const std::vector<double> values = row["values"].Numbers();
+    const std::vector<int32_t> indices =
+        support.sparse ? row["indices"].Counts<int32_t>() : std::vector<int32_t>();
+    if (values.size() != (support.sparse ? indices.size() : columns))
+      row["values"].Fail("one per feature or index");
+    support.values.append(values);
+    support.indices.append(indices);
+    if (support.sparse) {
+      support.EndRow();
+    } else {
+      ++support.rows;
+    }
+  }
+  return std::move(support).Share();
+}
+
+void WriteExpansion(JsonWriter& json, const KernelModel& expansion) {
+  json.Field("kernel", expansion.kernel.type);
+  json.Field("gamma", expansion.kernel.gamma);
+  json.Field("degree", expansion.kernel.degree);
+  json.Field("coef0", expansion.kernel.coef0);
+  json.Field("centers", expansion.scaling.centers);
+  json.Field("factors", expansion.scaling.factors);
+  json.Field("biases", expansion.biases);
+  json.Field("support_rows", expansion.support_rows);
+  WriteSupport(json, expansion.support.view);
+  std::vector<uint32_t> supports;
+  std::vector<uint32_t> planes;
+  std::vector<double> coefficients;
+  for (const Term& term : expansion.terms) {
+    supports.push_back(term.support);
+    planes.push_back(term.plane);
+    coefficients.push_back(term.coefficient);
+  }
+  json.Field("term_supports", supports);
+  json.Field("term_planes", planes);
+  json.Field("term_coefficients", coefficients);
+  json.Field("votes", expansion.votes);
+  json.Field("bias_rate", expansion.bias_rate);
+}
+
+KernelModel ReadExpansion(const JsonValue& root, size_t columns) {
+  KernelModel expansion;
+  expansion.kernel = {root["kernel"].Name<KernelType>(), root["gamma"].Number(),
+                      static_cast<int>(root["degree"].Count(kMaxDegree)), root["coef0"].Number()};
+  expansion.scaling = {root["centers"].Numbers(), root["factors"].Numbers()};
+  expansion.biases = root["biases"].Numbers();
+  expansion.support_rows = root["support_rows"].Counts<uint32_t>();
+  expansion.support = ReadSupport(root, columns);
+  const auto supports = root["term_supports"].Counts<uint32_t>();
+  const auto planes = root["term_planes"].Counts<uint32_t>();
+  const std::vector<double> coefficients = root["term_coefficients"].Numbers();
+  if (supports.size() != planes.size() || planes.size() != coefficients.size()) {
+    root["term_coefficients"].Fail("as long as the other lists of terms");
+  }
+  for (size_t t = 0; t < supports.size(); ++t)
+    expansion.terms.push_back({supports[t], planes[t], coefficients[t]});
+  expansion.votes = root["votes"].Numbers();
+  expansion.bias_rate = root["bias_rate"].Number();
+  return expansion;
+}
+
+LinearModel ReadPlanes(const JsonValue& root, size_t columns) {
+  LinearModel linear;
+  for (const JsonValue& plane : root["weights"].Items()) {
+    const std::vector<double> weights = plane.Numbers();
+    if (weights.size() != columns) plane.Fail("one per feature in each plane");
+    linear.weights.insert(linear.weights.end(), weights.begin(), weights.end());
+  }
+  linear.biases = root["biases"].Numbers();
+  return linear;
+}
+
+void CheckWhole(const Model& model) {
+  const Context context;
+  Job job(context);
+  CheckModel(model, job);
+  CheckSchema(model.schema, model.feature_count, model.class_count);
+  if (!IsFinite(model)) throw DataError("the model holds NaN or infinity");
+}
+
+}  // namespace
+
+std::string ModelToJson(const Model& model) {
+  CheckWhole(model);
+  JsonWriter json(2);
+  json.Object([&] {
+    WriteHeading(json, "model", kVersion);
+    json.Field("type", model.linear() != nullptr ? "linear" : "kernel");
+    json.Field("algorithm", model.algorithm);
+    json.Field("feature_count", model.feature_count);
+    json.Field("class_count", model.class_count);
+    json.Field("zero_is_positive", model.zero_is_positive);
+    WriteSchema(json, model.schema);
+    if (const LinearModel* linear = model.linear()) {
+      json.Rows("weights", linear->weights, model.plane_count());
+      json.Field("biases", linear->biases);
+    } else {
+      WriteExpansion(json, std::get<KernelModel>(model.predictor));
+    }
+  });
+  return json.Take();
+}
+
+Model ModelFromJson(std::string_view json) {
+  const JsonValue root = ParseStored(json, "model", kVersion);
+  Model model;
+  model.algorithm = root["algorithm"].Text();
+  model.feature_count = root["feature_count"].Count(kMaxFeatures);
+  model.class_count = root["class_count"].Count(kMaxClasses);
+  model.zero_is_positive = root["zero_is_positive"].Flag();
+  model.schema = ReadSchema(root);
+  const std::string type = root["type"].Text();
+  if (type == "linear") {
+    model.predictor = ReadPlanes(root, model.feature_count);
+  } else if (type == "kernel") {
+    model.predictor = ReadExpansion(root, model.feature_count);
+  } else {
+    root["type"].Fail("linear or kernel");
+  }
+  CheckWhole(model);
+  return model;
+}
+
+void SaveModel(const Model& model, const std::filesystem::path& path) {
+  WriteFileAtomically(path, ModelToJson(model));
+}
+
+Model LoadModel(const std::filesystem::path& path) {
+  return LoadStored(path, "model", ModelFromJson);
+}
+
+}  // namespace novikoff

@@ -1,0 +1,63 @@
+#include "stored_file.h"
+
+#include <fmt/core.h>
+
+#include "novikoff/context.h"
+#include "text.h"
+
+namespace novikoff {
+
+void WriteHeading(JsonWriter& json, std::string_view kind, int version) {
+  json.Field("format", fmt::format("novikoff-{}", kind));
+  json.Field("version", version);
+}
+
+JsonValue ParseStored(std::string_view text, std::string_view kind, int version) {
+  JsonValue root = JsonValue::Parse(text);
+  const std::string format = root["format"].Text();
+  if (format != fmt::format("novikoff-{}", kind))
+    throw DataError(fmt::format("its format is {}", Quoted(format)));
+  const uint64_t found = root["version"].Count(INT32_MAX);
+  if (found == 0) root["version"].Fail("1 or more");
+  if (found > static_cast<uint64_t>(version)) {
+    throw DataError(fmt::format(
+        "it has format version {}, which is newer than novikoff {} can read; upgrade novikoff",
+        found, Version()));
+  }
+  return root;
+}
+
+void WriteSchema(JsonWriter& json, const Schema& schema) {
+  json.Field("classes", schema.classes);
+  if (!schema.rest.empty()) json.Field("rest", schema.rest);
+  if (!schema.label_type.empty()) json.Field("label_type", schema.label_type);
+  json.Field("source", schema.source);
+  json.Field("has_header", schema.has_header);
+  json.Key("columns").Objects(schema.columns, [&](const Column& column) {
+    json.Field("name", column.name);
+    json.Field("role", column.role);
+    if (column.role == Role::kCategory) json.Field("categories", column.categories);
+  });
+  json.Field("indices", schema.indices);
+  json.Field("means", schema.means);
+}
+
+Schema ReadSchema(const JsonValue& root) {
+  Schema schema;
+  schema.classes = root["classes"].Texts();
+  if (root.Has("rest")) schema.rest = root["rest"].Texts();
+  if (root.Has("label_type")) schema.label_type = root["label_type"].Text();
+  schema.source = root["source"].Name<Source>();
+  schema.has_header = root["has_header"].Flag();
+  for (const JsonValue& item : root["columns"].Items()) {
+    Column& column = schema.columns.emplace_back();
+    column.name = item["name"].Text();
+    column.role = item["role"].Name<Role>();
+    if (column.role == Role::kCategory) column.categories = item["categories"].Texts();
+  }
+  schema.indices = root["indices"].Counts<int64_t>();
+  schema.means = root["means"].Numbers();
+  return schema;
+}
+
+}  // namespace novikoff

@@ -1,0 +1,36 @@
+// What the model file and the certificate file have in common.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "files.h"
+#include "json.h"
+#include "novikoff/error.h"
+#include "novikoff/schema.h"
+
+namespace novikoff {
+
+inline constexpr size_t kMostStoredBytes = size_t{4} << 30U;
+
+// `kind` is "model" or "certificate".
+void WriteHeading(JsonWriter& json, std::string_view kind, int version);
+// Parses a file, and refuses another kind or a newer version.
+JsonValue ParseStored(std::string_view text, std::string_view kind, int version);
+
+void WriteSchema(JsonWriter& json, const Schema& schema);
+Schema ReadSchema(const JsonValue& root);
+
+// Puts the file's name into the message of any fault in it.
+template <class Parse>
+auto LoadStored(const std::filesystem::path& path, std::string_view kind, const Parse& parse) {
+  const std::string text = ReadFile(path, kMostStoredBytes);
+  try {
+    return parse(text);
+  } catch (const DataError& error) {
+    throw DataError(path.string() + " is not a usable " + std::string(kind) +
+                    " file: " + error.what());
+  }
+}
+
+}  // namespace novikoff

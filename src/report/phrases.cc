@@ -1,0 +1,228 @@
+#include "phrases.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "layout.h"
+#include "names.h"
+#include "rows.h"
+#include "table.h"
+#include "text.h"
+#include "text_layout.h"
+
+namespace novikoff {
+namespace {
+
+std::string DescribeKernel(const Kernel& kernel) {
+  switch (kernel.type) {
+    case KernelType::kPoly:
+      return fmt::format("({} x.z + {})^{}", Number(kernel.gamma), Number(kernel.coef0),
+                         kernel.degree);
+    case KernelType::kRbf:
+      return fmt::format("exp(-{} |x - z|^2)", Number(kernel.gamma));
+    case KernelType::kLinear:
+      return "x.z";
+    default:
+      return "precomputed";
+  }
+}
+
+// "row 3", "the segment between rows 1 and 4", and so on.
+std::string DescribeHull(const std::vector<size_t>& rows) {
+  if (rows.size() == 1) return fmt::format("row {}", rows[0]);
+  if (rows.size() == 2) return fmt::format("the segment between rows {} and {}", rows[0], rows[1]);
+  if (rows.size() == 3)
+    return fmt::format("the triangle of rows {}, {} and {}", rows[0], rows[1], rows[2]);
+  return fmt::format("the convex hull of {} rows", rows.size());
+}
+
+}  // namespace
+
+std::vector<std::string> ClassNames(const Schema& schema, size_t count) {
+  std::vector<std::string> names = schema.classes;
+  while (names.size() < count) names.push_back(std::to_string(names.size()));
+  return names;
+}
+
+std::string DescribeData(const std::string& file, uint64_t rows, const Schema& schema,
+                         size_t features) {
+  const auto columns = static_cast<size_t>(
+      std::count_if(schema.columns.begin(), schema.columns.end(), GivesFeatures));
+  return fmt::format("{}: {}, {}{}, {}", file, Count(rows, "row"), Count(features, "feature"),
+                     columns == 0 || columns == features ? "" : " from " + Count(columns, "column"),
+                     Count(schema.classes.size(), "class", "classes"));
+}
+
+std::string DescribeLabel(const Schema& schema, std::span<const uint64_t> class_rows) {
+  std::string place = "the first item of each line";
+  for (size_t j = 0; j < schema.columns.size(); ++j) {
+    if (schema.columns[j].role != Role::kLabel) continue;
+    place =
+        fmt::format("column {}{}", j + 1,
+                    schema.has_header ? fmt::format(" ({})", Quoted(schema.columns[j].name)) : "");
+  }
+  if (schema.classes.size() > 2) return fmt::format("{}: {}", place, ListOf(schema.classes));
+  return fmt::format("{}: {} is positive ({}), {} is negative ({})", place,
+                     Quoted(schema.classes[1]), Count(class_rows[1], "row"),
+                     schema.rest.empty() ? Quoted(schema.classes[0]) : "the rest",
+                     Count(class_rows[0], "row"));
+}
+
+std::string DescribeMethod(const TrainResult& result) {
+  static constexpr std::string_view kTitles[] = {
+      "averaged perceptron",         "PLA", "pocket", "PLA in the dual form", "voted perceptron",
+      "search for the fewest errors"};
+  const TrainOptions& options = result.options;
+  std::string text(kTitles[static_cast<size_t>(options.algorithm)]);
+  if (options.kernel != KernelType::kLinear)
+    text += fmt::format(", {} kernel", NameOf(options.kernel));
+  const bool is_search = options.algorithm == Algorithm::kFewestErrors;
+  if (!is_search) {
+    text += fmt::format(
+        ", {} order, features {}, eta {}", NameOf(options.order.value_or(Order::kCyclic)),
+        options.scale == Scale::kStandard ? "standardised" : "as given", Number(options.eta));
+  }
+  if (options.margin > 0.0) text += ", margin " + Number(options.margin.value_or(0), 4);
+  if (!options.bias) text += ", no bias";
+  if (is_search || (options.order != Order::kCyclic && options.order != Order::kRestart))
+    text += fmt::format(", seed {}", options.seed);
+  return text;
+}
+
+std::string DescribeStop(const TrainResult& result) {
+  if (result.options.algorithm == Algorithm::kFewestErrors) {
+    return fmt::format(
+        "after {}: {}", Count(result.updates, "line search", "line searches"),
+        result.optimal
+            ? "optimal, for it is proved that no hyperplane has fewer errors"
+            : "the budget is spent (--max-updates); a hyperplane with fewer errors may exist");
+  }
+  static constexpr std::string_view kReasons[] = {
+      "converged, as a whole pass needed no update", "the budget of epochs is spent (--max-epochs)",
+      "the budget of updates is spent (--max-updates)", "no progress"};
+  return fmt::format("after {} in {}: {}", Count(result.updates, "update"),
+                     Count(result.epochs, "epoch"),
+                     kReasons[static_cast<size_t>(result.stop_reason)]);
+}
+
+std::string DescribeNextStep(const TrainingRun& run) {
+  const TrainOptions& options = run.result.options;
+  const bool is_pocket = options.algorithm == Algorithm::kPocket;
+  const bool is_textbook =
+      is_pocket || options.algorithm == Algorithm::kPla || options.algorithm == Algorithm::kDual;
+  if (!is_textbook || options.kernel != KernelType::kLinear ||
+      run.result.stop_reason == StopReason::kConverged || run.training.evaluation.errors == 0) {
+    return "";
+  }
+  return fmt::format(
+      "PLA stops only if a hyperplane separates the classes. `novikoff separable` proves whether "
+      "one does. If none does, {}",
+      is_pocket ? "`--algorithm fewest-errors` searches harder than pocket."
+                : "`--algorithm pocket` keeps the best weights that it meets.");
+}
+
+std::string DescribeErrors(const Evaluation& evaluation) {
+  return fmt::format("{} in {} ({} right)", Count(evaluation.errors, "error"),
+                     Count(evaluation.rows, "row"), Percent(evaluation.accuracy()));
+}
+
+std::string DescribeExpansion(const Model& model) {
+  const auto& expansion = std::get<KernelModel>(model.predictor);
+  const std::string sum = fmt::format(
+      "a weighted sum of K(x, z) = {} over {} z{}, plus a bias", DescribeKernel(expansion.kernel),
+      Count(expansion.support_rows.size(), "support row"),
+      expansion.scaling.empty() ? "" : ", on standardised features");
+  if (expansion.votes.empty())
+    return fmt::format("{} is {}", model.class_count == 2 ? "the score" : "each class's score",
+                       sum);
+  const auto voters = std::count_if(expansion.votes.begin(), expansion.votes.end(),
+                                    [](double votes) { return votes > 0; });
+  return fmt::format("a vote of {}, each {}", Count(static_cast<uint64_t>(voters), "perceptron"),
+                     sum);
+}
+
+std::vector<std::string> Formula(std::string_view name, std::span<const double> weights,
+                                 double bias, const Schema& schema, int digits) {
+  constexpr size_t kMostTerms = 64;
+  const std::vector<std::string> features = FeatureNames(schema, weights.size());
+  std::vector<std::string> pieces = {fmt::format("{} =", name)};
+  const auto add = [&](double weight, const std::string& feature) {
+    const char* sign = pieces.size() == 1 ? (weight < 0 ? "-" : "") : (weight < 0 ? "- " : "+ ");
+    pieces.push_back(sign + Number(std::abs(weight), digits) + feature);
+  };
+  const size_t shown = weights.size() > kMostTerms ? 12 : weights.size();
+  for (size_t j = 0; j < shown; ++j) {
+    const bool is_plain = features[j].find_first_of(" =+-*/") == std::string::npos &&
+                          !features[j].empty() && !ParsePlainNumber(features[j]);
+    add(weights[j], schema.source == Source::kLibsvm
+                        ? "*x" + features[j]
+                        : (is_plain ? "*" + features[j] : "*[" + features[j] + "]"));
+  }
+  if (shown < weights.size())
+    pieces.push_back(fmt::format("+ ({} more terms)", Grouped(weights.size() - shown)));
+  add(bias, "");
+  return pieces;
+}
+
+std::string DescribeDecision(const Model& model) {
+  if (model.class_count > 2) return "predict the class with the highest score";
+  const std::vector<std::string> classes = ClassNames(model.schema, 2);
+  return fmt::format("predict {} if score {} 0, else {}", Quoted(classes[1]),
+                     model.zero_is_positive ? ">=" : ">", Quoted(classes[0]));
+}
+
+std::string DescribeVerdict(const Separability& result) {
+  if (result.separable == true)
+    return "yes: a hyperplane puts every row on its own side, proved in exact arithmetic";
+  if (result.exact) return "no: no hyperplane separates the classes, proved in exact arithmetic";
+  const std::string limit =
+      fmt::format("it is proved only that no hyperplane has a margin above {}",
+                  Number(result.margin_limit * 1.001, 3));
+  return result.separable ? "no, to within the rounding of the input: " + limit
+                          : "undecided, as the budget ran out (--budget): " + limit;
+}
+
+std::vector<double> MeetingPoint(const SeparabilityRun& run, const Separability& result) {
+  std::vector<double> point(run.data.features.columns);
+  for (const WeightedRow& row : result.rows) {
+    ForEachValue(run.data.features, row.row,
+                 [&](size_t j, double value) { point[j] += row.weight * value; });
+  }
+  return point;
+}
+
+std::string DescribeWitness(const SeparabilityRun& run, const Separability& result) {
+  std::array<std::vector<size_t>, 2> sides;
+  for (const WeightedRow& row : result.rows)
+    sides[run.data.labels[row.row] == result.positive ? 1 : 0].push_back(row.row + 1);
+  const std::vector<std::string>& classes = run.certificate.schema.classes;
+  const std::array<std::string, 2> names = {classes.size() == 2 ? Quoted(classes[0]) : "the rest",
+                                            Quoted(classes[static_cast<size_t>(result.positive)])};
+  if (result.rows.size() == 2) {
+    return fmt::format("rows {} ({}) and {} ({}) are equal{} but have opposite labels", sides[1][0],
+                       names[1], sides[0][0], names[0], result.exact ? "" : " to within rounding,");
+  }
+  const std::string place =
+      run.data.features.columns <= 6 ? " at " + Tuple(MeetingPoint(run, result)) : "";
+  return fmt::format(
+      "{} ({}) meets {} ({}){}{}. A hyperplane would have to put that point on both of its sides",
+      DescribeHull(sides[1]), names[1], DescribeHull(sides[0]), names[0],
+      sides[0].size() == 2 && sides[1].size() == 2 ? ": the two diagonals cross" : "", place);
+}
+
+std::vector<uint64_t> ClassRows(const Evaluation& evaluation) {
+  std::vector<uint64_t> rows;
+  for (size_t label = 0; label < evaluation.class_count; ++label)
+    rows.push_back(evaluation.rows_of(label));
+  return rows;
+}
+
+std::vector<uint64_t> ClassRows(const Dataset& data) {
+  std::vector<uint64_t> rows(data.class_count);
+  for (const int32_t label : data.labels) ++rows[static_cast<size_t>(label)];
+  return rows;
+}
+
+}  // namespace novikoff

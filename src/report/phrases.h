@@ -1,0 +1,44 @@
+// Sentences that more than one report says.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "novikoff/model.h"
+#include "results.h"
+
+namespace novikoff {
+
+// The schema's class names, or numbers if it has none.
+std::vector<std::string> ClassNames(const Schema& schema, size_t count);
+
+// "data.csv: 400 rows, 4 features, 2 classes".
+std::string DescribeData(const std::string& file, uint64_t rows, const Schema& schema,
+                         size_t features);
+// Which column is the label, its classes with their rows, and which is positive.
+std::string DescribeLabel(const Schema& schema, std::span<const uint64_t> class_rows);
+std::string DescribeMethod(const TrainResult& result);
+std::string DescribeStop(const TrainResult& result);
+// What to try when a textbook run has not converged. Empty otherwise.
+std::string DescribeNextStep(const TrainingRun& run);
+std::string DescribeErrors(const Evaluation& evaluation);
+// For a model of support rows.
+std::string DescribeExpansion(const Model& model);
+
+// "score =", "3 x1", "- 2 x2", "+ 1". A long one is cut to its first terms.
+std::vector<std::string> Formula(std::string_view name, std::span<const double> weights,
+                                 double bias, const Schema& schema, int digits);
+// "predict 'yes' if score >= 0, else 'no'".
+std::string DescribeDecision(const Model& model);
+
+// The verdict in a sentence, and for a "no" its reason in another.
+std::string DescribeVerdict(const Separability& result);
+std::string DescribeWitness(const SeparabilityRun& run, const Separability& result);
+// Where the two hulls meet.
+std::vector<double> MeetingPoint(const SeparabilityRun& run, const Separability& result);
+
+std::vector<uint64_t> ClassRows(const Evaluation& evaluation);
+std::vector<uint64_t> ClassRows(const Dataset& data);
+
+}  // namespace novikoff

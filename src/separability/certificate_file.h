@@ -1,0 +1,11 @@
+#pragma once
+
+#include "json.h"
+#include "novikoff/separability.h"
+
+namespace novikoff {
+
+// One result's fields, as both the certificate and `separable --json` have them. Rows count from 1.
+void WriteSeparability(JsonWriter& json, const Separability& result, bool with_exact_weights);
+
+}  // namespace novikoff

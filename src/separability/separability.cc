@@ -1,0 +1,170 @@
+// Searches with more and more care until a verdict is proved: in doubles on the features as given,
+// in doubles on standardised ones, and then with as many bits as the data's range calls for.
+#include "novikoff/separability.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "checks.h"
+#include "exact_sum.h"
+#include "matrix_buffer.h"
+#include "moments.h"
+#include "nearest_point.h"
+#include "witness.h"
+
+namespace novikoff {
+namespace {
+
+// Rounding can leave a gap of 2^-53 beside the smallest column; the method squares the ratio of the
+// largest to that, and its tests square it again.
+int BitsFor(const Moments& moments) {
+  int least = 0;
+  int most = 0;
+  for (const double peak : moments.peaks) {
+    if (peak == 0) continue;
+    least = std::min(least, std::ilogb(peak));
+    most = std::max(most, std::ilogb(peak));
+  }
+  return 256 + 4 * (most - least);
+}
+
+class Investigation {
+ public:
+  Investigation(const SignedRows& data, Job& job) : data_(data), job_(job) {
+    result_.positive = data.positive;
+    result_.margin_limit = HUGE_VAL;
+    result_.radius = Radius(data, job);
+  }
+
+  bool separable() const { return result_.separable == true; }
+  bool finished() const {
+    return result_.separable == false || result_.margin_limit <= result_.margin * (1 + 1e-8);
+  }
+
+  // Takes from a search whatever it proves.
+  void Consider(const NearestPoint& found) {
+    if (!found.separator.empty()) ConsiderSeparator(found.separator);
+    const HullPoint point = MeasureHullPoint(data_, found.rows);
+    if (point.distance < result_.margin_limit) {
+      result_.margin_limit = point.distance;
+      result_.rows = found.rows;
+      is_zero_but_for_rounding_ = point.is_zero_but_for_rounding;
+    }
+    if (separable() || !found.at_origin) return;
+    if (found.rows.size() > kMostExactRows) return ConcludeFromRounding();
+    std::vector<WeightedRow> witness = MakeExactWitness(data_, found.rows, job_);
+    if (witness.empty()) return;
+    result_.separable = false;
+    result_.exact = true;
+    result_.margin_limit = 0;
+    result_.rows = std::move(witness);
+  }
+
+  // For when no proof is to be had: the hulls meet, or would after rounding the input.
+  void ConcludeFromRounding() {
+    if (!result_.separable && is_zero_but_for_rounding_) result_.separable = false;
+  }
+
+  Separability Finish() && {
+    std::erase_if(result_.rows, [](const WeightedRow& row) {
+      return row.weight == 0 && row.exact_weight.empty();
+    });
+    std::sort(result_.rows.begin(), result_.rows.end(),
+              [](const auto& a, const auto& b) { return a.row < b.row; });
+    return std::move(result_);
+  }
+
+ private:
+  void ConsiderSeparator(std::vector<double> plane) {
+    const std::vector<double> scaled = Normalized(plane);
+    // Rounding it to unit length must not spoil it.
+    if (ExactLeastLead(scaled) > 0) plane = scaled;
+    const double margin = ExactLeastLead(plane) / Length(plane);
+    if (!(margin > result_.margin)) return;
+    result_.separable = result_.exact = true;
+    result_.margin = margin;
+    result_.novikoff_bound = (result_.radius / margin) * (result_.radius / margin);
+    result_.bias = plane.back();
+    result_.weights.assign(plane.begin(), plane.end() - 1);
+  }
+
+  static double Length(const std::vector<double>& plane) {
+    return std::sqrt(Cholesky<double>::Dot(plane, plane, plane.size()));
+  }
+
+  static std::vector<double> Normalized(std::vector<double> plane) {
+    const double length = Length(plane);
+    for (double& value : plane) value /= length;
+    return plane;
+  }
+
+  // Rows that rounding could make the least are summed exactly.
+  double ExactLeastLead(const std::vector<double>& plane) const {
+    const std::vector<double> leads = Leads(data_, plane, job_);
+    const double slack =
+        static_cast<double>(plane.size() + 8) * 0x1p-51 * result_.radius * Length(plane);
+    const double rounded_least = *std::min_element(leads.begin(), leads.end());
+    double least = HUGE_VAL;
+    for (size_t i = 0; i < leads.size(); ++i) {
+      if (leads[i] > rounded_least + slack) continue;
+      ExactSum sum;
+      data_.ForEach(data_.rows[i],
+                    [&](size_t column, double value) { sum.AddProduct(plane[column], value); });
+      least = std::min(least, sum.Approximate());
+    }
+    return least;
+  }
+
+  const SignedRows& data_;
+  Job& job_;
+  Separability result_;
+  bool is_zero_but_for_rounding_ = false;
+};
+
+}  // namespace
+
+Separability CheckSeparability(const Dataset& data, const SeparabilityOptions& options,
+                               const Context& context) {
+  Job job(context);
+  CheckDataset(data, job);
+  if (options.positive < 0 || static_cast<size_t>(options.positive) >= data.class_count ||
+      !(options.budget > 0)) {
+    throw OptionError("the positive class must be one of the classes, and the budget above 0");
+  }
+  const OwnedMatrix features = AsRowMajor(data.features, job);
+  const Buffer<uint32_t> rows = ListRows(data);
+  const SignedRows signed_rows = {features.view, rows, data.labels.data(), options.positive};
+  Moments moments(features.view.columns);
+  moments.Add(features.view, rows, job);
+  const Scaling standard = StandardScaling(moments, true);
+  const Scaling as_given;
+
+  Investigation investigation(signed_rows, job);
+  if (const auto pair = FindContradiction(signed_rows, job)) {
+    investigation.Consider({{{pair->first, 0.5}, {pair->second, 0.5}}, true, {}, {}});
+    return std::move(investigation).Finish();
+  }
+  Budget budget = {options.budget, job};
+  NearestPoint found = FindNearestPoint(signed_rows, {as_given}, budget);
+  investigation.Consider(found);
+  if (!investigation.finished() && !investigation.separable() && !budget.spent()) {
+    found = FindNearestPoint(signed_rows,
+                             {.scaling = standard, .any_separator = true, .warm = &found}, budget);
+    investigation.Consider(found);
+  }
+  if (!investigation.finished() && !budget.spent()) {
+    investigation.Consider(FindNearestPoint(
+        signed_rows, {.scaling = as_given, .bits = BitsFor(moments), .warm = &found}, budget));
+    if (!budget.spent()) investigation.ConcludeFromRounding();
+  }
+  return std::move(investigation).Finish();
+}
+
+Model SeparatorModel(const Separability& result) {
+  if (result.separable != true) throw DataError("no separator was found, so there is no model");
+  return {.feature_count = result.weights.size(),
+          .predictor = LinearModel{result.weights, {result.bias}},
+          .schema = {}};
+}
+
+}  // namespace novikoff

@@ -1,0 +1,93 @@
+#include "witness.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "exact_sum.h"
+#include "integer_solver.h"
+
+namespace novikoff {
+namespace {
+
+struct Entry {
+  size_t column;
+  size_t member;
+  double value;
+};
+
+// Calls visit(entries) for each column in which some of the rows are not zero.
+template <class Visit>
+void ForEachColumn(const SignedRows& data, const std::vector<WeightedRow>& rows,
+                   const Visit& visit) {
+  std::vector<Entry> entries;
+  for (size_t member = 0; member < rows.size(); ++member) {
+    data.ForEach(rows[member].row, [&](size_t column, double value) {
+      if (value != 0) entries.push_back({column, member, value});
+    });
+  }
+  std::stable_sort(entries.begin(), entries.end(),
+                   [](const Entry& a, const Entry& b) { return a.column < b.column; });
+  for (size_t begin = 0, end = 0; begin < entries.size(); begin = end) {
+    while (end < entries.size() && entries[end].column == entries[begin].column) ++end;
+    visit(std::span(entries).subspan(begin, end - begin));
+  }
+}
+
+// A column times the power of two that makes it whole.
+IntegerRow WholeEquation(std::span<const Entry> entries, size_t unknowns) {
+  std::vector<mpq_class> values;
+  mpz_class denominator = 1;
+  for (const Entry& entry : entries) {
+    denominator = std::max(denominator, values.emplace_back(entry.value).get_den());
+  }
+  IntegerRow equation(unknowns);
+  for (size_t i = 0; i < entries.size(); ++i) {
+    equation[entries[i].member] = values[i].get_num() * (denominator / values[i].get_den());
+  }
+  return equation;
+}
+
+}  // namespace
+
+std::vector<WeightedRow> MakeExactWitness(const SignedRows& data,
+                                          const std::vector<WeightedRow>& rows, Job& job) {
+  std::vector<IntegerRow> equations;
+  ForEachColumn(data, rows, [&](std::span<const Entry> entries) {
+    equations.push_back(WholeEquation(entries, rows.size()));
+  });
+  const IntegerRow weights = SolveAffineKernel(equations, rows.size(), job);
+  mpz_class sum;
+  for (const mpz_class& weight : weights) {
+    if (weight < 0) return {};
+    sum += weight;
+  }
+  std::vector<WeightedRow> witness;
+  for (size_t i = 0; i < weights.size(); ++i) {
+    if (weights[i] == 0) continue;
+    witness.push_back({rows[i].row, mpq_class(weights[i], sum).get_d(), weights[i].get_str()});
+  }
+  return witness;
+}
+
+HullPoint MeasureHullPoint(const SignedRows& data, const std::vector<WeightedRow>& rows) {
+  double total = 0;
+  for (const WeightedRow& row : rows) total += row.weight;
+  HullPoint point = {.is_zero_but_for_rounding = true};
+  ForEachColumn(data, rows, [&](std::span<const Entry> entries) {
+    ExactSum sum;
+    double peak = 0;
+    for (const Entry& entry : entries) {
+      sum.AddProduct(rows[entry.member].weight, entry.value);
+      peak = std::max(peak, std::abs(entry.value));
+    }
+    const double value = sum.Approximate() / total;
+    point.distance = std::hypot(point.distance, value);
+    point.is_zero_but_for_rounding =
+        point.is_zero_but_for_rounding && std::abs(value) <= 0x1p-46 * peak;
+  });
+  point.distance *= 1 + 1e-10;
+  return point;
+}
+
+}  // namespace novikoff

@@ -1,0 +1,245 @@
+#include "array_kernels.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "row_kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "array_kernels.cc"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+
+#include <hwy/highway.h>
+
+#include "lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace novikoff::HWY_NAMESPACE {
+namespace {
+
+template <class T>
+void GatherScaledAs(const Matrix& matrix, RowList rows, size_t count, const double* centers,
+                    const double* factors, double* HWY_RESTRICT out) {
+  const auto* values = static_cast<const T*>(matrix.values);
+  const size_t columns = matrix.columns;
+  const size_t lookahead = LookaheadFor(matrix);
+  for (size_t i = 0; i < count; ++i, out += columns) {
+    const T* x = values + rows[i] * matrix.row_stride;
+    const T* next = values + rows[std::min(i + lookahead, rows.size() - 1)] * matrix.row_stride;
+    __builtin_prefetch(next + columns - 1);
+    if (columns < kLanes) {
+      __builtin_prefetch(next);
+      for (size_t j = 0; j < columns; ++j) {
+        out[j] = factors == nullptr ? x[j] : (x[j] - centers[j]) * factors[j];
+      }
+      continue;
+    }
+    for (size_t start = 0; start < columns; start += kLanes) {
+      // The last vector overlaps the one before it.
+      const size_t j = std::min(start, columns - kLanes);
+      __builtin_prefetch(next + j);
+      Doubles value = LoadDoubles(x + j);
+      if (factors != nullptr) {
+        value = hn::Mul(hn::Sub(value, LoadDoubles(centers + j)), LoadDoubles(factors + j));
+      }
+      hn::StoreU(value, kDoubles, out + j);
+    }
+  }
+}
+
+void GatherScaled(const Matrix& matrix, RowList rows, size_t count, const double* centers,
+                  const double* factors, double* out) {
+  const auto gather = matrix.is_double ? &GatherScaledAs<double> : &GatherScaledAs<float>;
+  gather(matrix, rows, count, centers, factors, out);
+}
+
+template <class T>
+void AddMomentsAs(const Matrix& matrix, RowList rows, const MomentArrays& moments) {
+  // Few enough rows to stay in cache while each strip of columns keeps its sums in registers.
+  constexpr size_t kBlock = 16;
+  const auto* values = static_cast<const T*>(matrix.values);
+  const Doubles zero = hn::Zero(kDoubles);
+  const Doubles one = hn::Set(kDoubles, 1);
+  for (size_t first = 0; first < rows.size(); first += kBlock) {
+    const RowList block = rows.subspan(first, std::min(kBlock, rows.size() - first));
+    size_t j = 0;
+    for (; j + kLanes <= matrix.columns; j += kLanes) {
+      Doubles count = LoadDoubles(moments.counts + j);
+      Doubles shift = LoadDoubles(moments.shifts + j);
+      Doubles sum = LoadDoubles(moments.sums + j);
+      Doubles square = LoadDoubles(moments.squares + j);
+      Doubles peak = LoadDoubles(moments.peaks + j);
+      for (const uint32_t row : block) {
+        const T* x = values + row * matrix.row_stride + j;
+        __builtin_prefetch(x + kBlock * matrix.row_stride);
+        const Doubles value = LoadDoubles(x);
+        const auto is_zero = hn::Eq(value, zero);
+        shift = hn::IfThenElse(hn::Eq(count, zero), value, shift);
+        const Doubles offset = hn::IfThenZeroElse(is_zero, hn::Sub(value, shift));
+        count = hn::Add(count, hn::IfThenZeroElse(is_zero, one));
+        sum = hn::Add(sum, offset);
+        square = hn::Add(square, hn::Mul(offset, offset));
+        peak = hn::Max(peak, hn::Abs(value));
+      }
+      hn::StoreU(count, kDoubles, moments.counts + j);
+      hn::StoreU(shift, kDoubles, moments.shifts + j);
+      hn::StoreU(sum, kDoubles, moments.sums + j);
+      hn::StoreU(square, kDoubles, moments.squares + j);
+      hn::StoreU(peak, kDoubles, moments.peaks + j);
+    }
+    for (const uint32_t row : block) {
+      for (size_t k = j; k < matrix.columns; ++k) {
+        AddMoment(moments, k, values[row * matrix.row_stride + k]);
+      }
+    }
+  }
+}
+
+void AddMoments(const Matrix& matrix, RowList rows, const MomentArrays& moments) {
+  (matrix.is_double ? &AddMomentsAs<double> : &AddMomentsAs<float>)(matrix, rows, moments);
+}
+
+// Goes down the columns, with a line of sums for each of the portable dot's lanes. The compiler
+// vectorises these loops for the target.
+template <class T>
+void StridedDotsAs(const Matrix& matrix, size_t begin, size_t end, const double* const* weights,
+                   size_t count, double* dots, double* HWY_RESTRICT masses) {
+  constexpr size_t kBlock = 512;
+  const size_t stride = matrix.row_stride;
+  for (size_t first = begin; first < end; first += kBlock, masses += kBlock) {
+    const size_t size = std::min(kBlock, end - first);
+    std::fill_n(masses, size, 0.0);
+    for (size_t p = 0; p < count; ++p) {
+      double sums[kPortableLanes][kBlock];
+      for (auto& line : sums) std::fill_n(line, size, 0.0);
+      for (size_t j = 0; j < matrix.columns; ++j) {
+        const T* x =
+            static_cast<const T*>(matrix.values) + first * stride + j * matrix.column_stride;
+        for (size_t i = 0; i < size; i += 64 / sizeof(T))
+          __builtin_prefetch(x + 2 * matrix.column_stride + i);
+        double* line = sums[j % kPortableLanes];
+        const double weight = weights[p][j];
+        for (size_t i = 0; i < size; ++i) line[i] += weight * x[i * stride];
+        if (p > 0) continue;
+        for (size_t i = 0; i < size; ++i) masses[i] += std::abs(x[i * stride]);
+      }
+      for (size_t i = 0; i < size; ++i) {
+        dots[(first - begin + i) * count + p] = FoldPortable(&sums[0][0] + i, kBlock);
+      }
+    }
+  }
+}
+
+void StridedDots(const Matrix& matrix, size_t begin, size_t end, const double* const* weights,
+                 size_t count, double* dots, double* masses) {
+  const auto compute = matrix.is_double ? &StridedDotsAs<double> : &StridedDotsAs<float>;
+  compute(matrix, begin, end, weights, count, dots, masses);
+}
+
+double LargestMagnitude(const double* values, size_t count) {
+  Doubles largest = hn::Zero(kDoubles);
+  // x - x is zero unless x is NaN or infinite.
+  Doubles poison = hn::Zero(kDoubles);
+  for (size_t j = 0; j < count; j += kLanes) {
+    const Doubles value =
+        j + kLanes <= count ? LoadDoubles(values + j) : LoadFirst(values + j, count - j);
+    largest = hn::Max(largest, hn::Abs(value));
+    poison = hn::Add(poison, hn::Sub(value, value));
+  }
+  return hn::GetLane(hn::MaxOfLanes(kDoubles, largest)) + Sum(poison);
+}
+
+void ShrinkAllL1(double* HWY_RESTRICT weights, double* HWY_RESTRICT applied, size_t count,
+                 double due, double scale) {
+  // The compiler vectorises this for the target.
+  for (size_t j = 0; j < count; ++j) ShrinkL1(weights[j], applied[j], due, scale);
+}
+
+size_t FindAtMost(const double* values, const uint32_t* rows, size_t begin, size_t end,
+                  double limit) {
+  const hn::Rebind<uint32_t, DoubleTag> integers;
+  size_t i = begin;
+  // Vectors pay only while the rows are consecutive, as in file order.
+  for (; i + kLanes <= end; i += kLanes) {
+    if (!hn::AllTrue(integers, hn::Eq(hn::LoadU(integers, rows + i), hn::Iota(integers, rows[i]))))
+      break;
+    const auto low = hn::Not(hn::Gt(LoadDoubles(values + rows[i]), hn::Set(kDoubles, limit)));
+    if (!hn::AllFalse(kDoubles, low))
+      return i + static_cast<size_t>(hn::FindFirstTrue(kDoubles, low));
+  }
+  while (i < end && values[rows[i]] > limit) ++i;
+  return i;
+}
+
+size_t SelectAtMost(const float* values, const uint32_t* rows, size_t begin, size_t end,
+                    float limit, uint32_t* positions, uint32_t* selected) {
+  const hn::ScalableTag<float> floats;
+  const hn::RebindToUnsigned<decltype(floats)> integers;
+  const size_t lanes = hn::Lanes(floats);
+  size_t count = 0;
+  size_t i = begin;
+  for (; i + lanes <= end; i += lanes) {
+    if (!hn::AllTrue(integers,
+                     hn::Eq(hn::LoadU(integers, rows + i), hn::Iota(integers, rows[i])))) {
+      break;
+    }
+    const auto low = hn::Le(hn::LoadU(floats, values + rows[i]), hn::Set(floats, limit));
+    const auto chosen = hn::RebindMask(integers, low);
+    hn::StoreU(hn::Compress(hn::Iota(integers, static_cast<uint32_t>(i)), chosen), integers,
+               positions + count);
+    count += hn::CountTrue(integers, chosen);
+  }
+  for (; i < end; ++i) {
+    positions[count] = static_cast<uint32_t>(i);
+    count += static_cast<size_t>(values[rows[i]] <= limit);
+  }
+  for (size_t k = 0; k < count; ++k) selected[k] = rows[positions[k]];
+  return count;
+}
+
+size_t TurnLine(const LineTurn& given, uint32_t* crossers) {
+  const LineTurn turn = given;
+  const hn::CappedTag<float, 16> floats;
+  const hn::RebindToUnsigned<decltype(floats)> integers;
+  const auto at = [&](const float* values, size_t i) { return hn::LoadU(floats, values + i); };
+  size_t count = 0;
+  for (size_t i = 0; i < turn.count; i += hn::Lanes(floats)) {
+    const auto lead =
+        hn::Add(at(turn.leads, i), hn::Mul(hn::Set(floats, turn.move), at(turn.slopes, i)));
+    const auto slope =
+        hn::Add(at(turn.first, i), hn::Mul(hn::Set(floats, turn.blend), at(turn.second, i)));
+    hn::StoreU(lead, floats, turn.leads + i);
+    hn::StoreU(slope, floats, turn.slopes + i);
+    const auto crosses = hn::RebindMask(
+        integers, hn::Lt(hn::Abs(lead), hn::Mul(hn::Set(floats, turn.reach), hn::Abs(slope))));
+    hn::StoreU(hn::Compress(hn::Iota(integers, static_cast<uint32_t>(i)), crosses), integers,
+               crossers + count);
+    count += hn::CountTrue(integers, crosses);
+  }
+  return count;
+}
+
+constexpr ArrayKernels kKernels = {&GatherScaled, &AddMoments, &StridedDots,  &LargestMagnitude,
+                                   &ShrinkAllL1,  &FindAtMost, &SelectAtMost, &TurnLine};
+
+}  // namespace
+
+const ArrayKernels* SelectArrayKernels() { return &kKernels; }
+
+}  // namespace novikoff::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+#include "instruction_set.h"
+
+namespace novikoff {
+
+HWY_EXPORT(SelectArrayKernels);
+
+const ArrayKernels& GetArrayKernels() {
+  ChooseInstructionSet();
+  return *HWY_DYNAMIC_DISPATCH(SelectArrayKernels)();
+}
+
+}  // namespace novikoff
+#endif

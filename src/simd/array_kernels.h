@@ -1,0 +1,89 @@
+// Element-wise vector kernels. Each gives the same bits on every instruction set.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "novikoff/data.h"
+#include "rows.h"
+
+namespace novikoff {
+
+// Per column, over its non-zero values x: their count, the first of them, the sums of x - first and
+// of its square, and the largest |x|. Shifting by a real value keeps the variance from cancelling.
+struct MomentArrays {
+  double* counts;
+  double* shifts;
+  double* sums;
+  double* squares;
+  double* peaks;
+};
+
+// One step of a search along lines. `count` is a multiple of 16.
+struct LineTurn {
+  float* leads;
+  float* slopes;
+  size_t count;
+  float move;
+  const float* first;
+  const float* second;
+  float blend;
+  float reach;
+};
+
+struct ArrayKernels {
+  // Copies the first `count` of `rows` of a dense row-major matrix, scaled unless `factors` is
+  // null. It prefetches further into `rows`.
+  void (*gather_scaled)(const Matrix& matrix, RowList rows, size_t count, const double* centers,
+                        const double* factors, double* out);
+
+  // Adds rows of a dense row-major matrix, in order.
+  void (*add_moments)(const Matrix& matrix, RowList rows, const MomentArrays& moments);
+
+  // RowKernels::portable_dots for a dense matrix that is not row-major.
+  void (*strided_dots)(const Matrix& matrix, size_t begin, size_t end, const double* const* weights,
+                       size_t count, double* dots, double* masses);
+
+  // The largest |value|, or NaN if one is not finite.
+  double (*largest_magnitude)(const double* values, size_t count);
+
+  // Moves each weight towards zero by the L1 shrinkage that is due to it, in units of 1 / scale.
+  void (*shrink_l1)(double* weights, double* applied, size_t count, double due, double scale);
+
+  // The first position i, from `begin`, where values[rows[i]] > limit fails, or `end`.
+  size_t (*find_at_most)(const double* values, const uint32_t* rows, size_t begin, size_t end,
+                         double limit);
+
+  // Writes the positions i, from `begin` to `end`, where values[rows[i]] <= limit, and those rows.
+  // Returns how many. Both outputs need room for end - begin + 16.
+  size_t (*select_at_most)(const float* values, const uint32_t* rows, size_t begin, size_t end,
+                           float limit, uint32_t* positions, uint32_t* selected);
+
+  // leads += move * slopes, and then slopes = first + blend * second. Lists the rows whose lead
+  // changes sign within `reach` along the new slopes, and returns how many. The list needs room for
+  // count + 16.
+  size_t (*turn_line)(const LineTurn& turn, uint32_t* crossers);
+};
+
+const ArrayKernels& GetArrayKernels();
+
+// The same steps for one value, as sparse rows need them.
+inline void AddMoment(const MomentArrays& moments, size_t column, double value) {
+  if (value == 0) return;
+  if (moments.counts[column] == 0) moments.shifts[column] = value;
+  const double offset = value - moments.shifts[column];
+  moments.counts[column] += 1;
+  moments.sums[column] += offset;
+  moments.squares[column] += offset * offset;
+  moments.peaks[column] = std::max(moments.peaks[column], value < 0 ? -value : value);
+}
+
+inline void ShrinkL1(double& weight, double& applied, double due, double scale) {
+  const double before = weight;
+  const double lowered = std::max(0.0, before - (due + applied) / scale);
+  const double raised = std::min(0.0, before + (due - applied) / scale);
+  weight = before > 0 ? lowered : (before < 0 ? raised : before);
+  applied += scale * (weight - before);
+}
+
+}  // namespace novikoff

@@ -1,0 +1,215 @@
+#include "gram_kernels.h"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "gram_kernels.cc"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace novikoff::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class T>
+struct Gram {
+  using Tag = hn::CappedTag<T, 64 / sizeof(T)>;
+  using Vector = hn::Vec<Tag>;
+  static constexpr Tag kTag{};
+  static constexpr size_t kLanes = hn::MaxLanes(kTag);
+  static constexpr size_t kRows = kPanelRows<T>;
+  // A strip is the part of a line that is kept in registers: 32 of them with 64-byte vectors.
+  static constexpr size_t kVectors = kLanes * sizeof(T) == 64 ? 4 : 2;
+  static constexpr size_t kStrip = kVectors * kLanes;
+
+  template <bool kDifferences, size_t kSources>
+  static HWY_INLINE void Tile(const T* panel, const T* sources, size_t columns, T* values) {
+    Vector sums[kSources][kVectors];
+    for (auto& line : sums) {
+      for (Vector& sum : line) sum = hn::Zero(kTag);
+    }
+    for (size_t j = 0; j < columns; ++j) {
+      Vector x[kVectors];
+#pragma GCC unroll 4
+      for (size_t v = 0; v < kVectors; ++v) x[v] = hn::Load(kTag, panel + j * kRows + v * kLanes);
+#pragma GCC unroll 8
+      for (size_t s = 0; s < kSources; ++s) {
+        const Vector z = hn::Set(kTag, sources[s * columns + j]);
+#pragma GCC unroll 4
+        for (size_t v = 0; v < kVectors; ++v) {
+          const Vector factor = kDifferences ? hn::Sub(x[v], z) : x[v];
+          sums[s][v] = hn::MulAdd(factor, kDifferences ? factor : z, sums[s][v]);
+        }
+      }
+    }
+#pragma GCC unroll 8
+    for (size_t s = 0; s < kSources; ++s) {
+#pragma GCC unroll 4
+      for (size_t v = 0; v < kVectors; ++v)
+        hn::Store(sums[s][v], kTag, values + s * kRows + v * kLanes);
+    }
+  }
+
+  template <bool kDifferences>
+  static void Products(const T* panel, const T* sources, size_t count, size_t columns, T* values) {
+    constexpr size_t kTile = 4;
+    for (size_t strip = 0; strip < kRows; strip += kStrip) {
+      size_t s = 0;
+      for (; s + kTile <= count; s += kTile) {
+        Tile<kDifferences, kTile>(panel + strip, sources + s * columns, columns,
+                                  values + s * kRows + strip);
+      }
+      for (; s < count; ++s) {
+        Tile<kDifferences, 1>(panel + strip, sources + s * columns, columns,
+                              values + s * kRows + strip);
+      }
+    }
+  }
+
+  static void SparseDots(const T* panel, const uint32_t* slots, const int32_t* indices,
+                         const double* source, size_t count, T* values) {
+    for (size_t strip = 0; strip < kRows; strip += kStrip) {
+      Vector sums[kVectors];
+      for (Vector& sum : sums) sum = hn::Zero(kTag);
+      for (size_t k = 0; k < count; ++k) {
+        const T* line = panel + slots[indices[k]] * kRows + strip;
+        const Vector z = hn::Set(kTag, static_cast<T>(source[k]));
+        for (size_t v = 0; v < kVectors; ++v) {
+          sums[v] = hn::MulAdd(hn::Load(kTag, line + v * kLanes), z, sums[v]);
+        }
+      }
+      for (size_t v = 0; v < kVectors; ++v) hn::Store(sums[v], kTag, values + strip + v * kLanes);
+    }
+  }
+
+  static void Rbf(T* values, size_t count, T gamma, T* spread) {
+    // Past this the result would be subnormal, which is slow and as good as zero.
+    const Vector cutoff = hn::Set(kTag, sizeof(T) == 8 ? 690 : 70);
+    for (size_t lane = 0; lane < kRows; lane += kLanes) {
+      Vector sum = hn::Load(kTag, spread + lane);
+      for (T* at = values + lane; at < values + count * kRows; at += kRows) {
+        const Vector t = hn::Min(hn::Mul(hn::Load(kTag, at), hn::Set(kTag, gamma)), cutoff);
+        const Vector value = hn::IfThenElseZero(hn::Lt(t, cutoff), hn::Exp(kTag, hn::Neg(t)));
+        sum = hn::Add(sum, hn::MulAdd(value, t, value));
+        hn::Store(value, kTag, at);
+      }
+      hn::Store(sum, kTag, spread + lane);
+    }
+  }
+
+  static void Poly(T* values, size_t count, T gamma, T coef0, int degree) {
+    for (T* at = values; at < values + count * kRows; at += kLanes) {
+      const Vector base =
+          hn::Add(hn::Mul(hn::Load(kTag, at), hn::Set(kTag, gamma)), hn::Set(kTag, coef0));
+      Vector power = base;
+      for (int i = 1; i < degree; ++i) power = hn::Mul(power, base);
+      hn::Store(power, kTag, at);
+    }
+  }
+
+  static void Accumulate(const T* values, size_t first, std::span<const Term> terms, T* scores) {
+    for (size_t strip = 0; strip < kRows; strip += kStrip) {
+      for (size_t t = 0; t < terms.size();) {
+        // The sums stay in registers while the plane stays the same.
+        const uint32_t plane = terms[t].plane;
+        T* line = scores + plane * kRows + strip;
+        Vector sums[kVectors];
+        for (size_t v = 0; v < kVectors; ++v) sums[v] = hn::Load(kTag, line + v * kLanes);
+        for (; t < terms.size() && terms[t].plane == plane; ++t) {
+          const T* source = values + (terms[t].support - first) * kRows + strip;
+          const Vector coefficient = hn::Set(kTag, static_cast<T>(terms[t].coefficient));
+          for (size_t v = 0; v < kVectors; ++v) {
+            sums[v] = hn::Add(sums[v], hn::Mul(coefficient, hn::Load(kTag, source + v * kLanes)));
+          }
+        }
+        for (size_t v = 0; v < kVectors; ++v) hn::Store(sums[v], kTag, line + v * kLanes);
+      }
+    }
+  }
+
+  static constexpr GramKernels<T> kKernels = {
+      &Products<false>, &Products<true>, &SparseDots, &Rbf, &Poly, &Accumulate};
+};
+
+// Gives `votes` to the first plane with the highest score, in each lane of one vector.
+HWY_INLINE void VoteForBest(const double* scores, size_t planes, double votes, double* tallies) {
+  using G = Gram<double>;
+  G::Vector best = hn::Load(G::kTag, scores);
+  for (size_t p = 1; p < planes; ++p)
+    best = hn::Max(best, hn::Load(G::kTag, scores + p * G::kRows));
+  G::Vector uncast = hn::Set(G::kTag, votes);
+  for (size_t p = 0; p < planes; ++p) {
+    const auto wins = hn::Eq(hn::Load(G::kTag, scores + p * G::kRows), best);
+    double* tally = tallies + p * G::kRows;
+    hn::Store(hn::Add(hn::Load(G::kTag, tally), hn::IfThenElseZero(wins, uncast)), G::kTag, tally);
+    uncast = hn::IfThenZeroElse(wins, uncast);
+  }
+}
+
+void Vote(const double* values, const KernelModel& model, size_t planes, bool zero_is_positive,
+          double* scores, double* tallies) {
+  using G = Gram<double>;
+  const G::Vector zero = hn::Zero(G::kTag);
+  const G::Vector bias_rate = hn::Set(G::kTag, model.bias_rate);
+  for (size_t t = 0; t < model.terms.size(); ++t) {
+    const Term term = model.terms[t];
+    const double votes = model.votes[t];
+    const G::Vector coefficient = hn::Set(G::kTag, term.coefficient);
+    for (size_t lane = 0; lane < G::kRows; lane += G::kLanes) {
+      double* at = scores + term.plane * G::kRows + lane;
+      const G::Vector value = hn::Load(G::kTag, values + term.support * G::kRows + lane);
+      const G::Vector score =
+          hn::Add(hn::Load(G::kTag, at), hn::Mul(coefficient, hn::Add(value, bias_rate)));
+      hn::Store(score, G::kTag, at);
+      if (planes == 1) {
+        const auto positive = zero_is_positive ? hn::Ge(score, zero) : hn::Gt(score, zero);
+        const G::Vector cast = hn::IfThenElseZero(positive, hn::Set(G::kTag, votes));
+        hn::Store(hn::Add(hn::Load(G::kTag, tallies + lane), cast), G::kTag, tallies + lane);
+      } else if (votes > 0) {
+        VoteForBest(scores + lane, planes, votes, tallies + lane);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+const GramKernels<float>* SelectFloatGram() { return &Gram<float>::kKernels; }
+const GramKernels<double>* SelectDoubleGram() { return &Gram<double>::kKernels; }
+VoteKernel SelectVote() { return &Vote; }
+
+}  // namespace novikoff::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+#include "instruction_set.h"
+
+namespace novikoff {
+
+HWY_EXPORT(SelectFloatGram);
+HWY_EXPORT(SelectDoubleGram);
+HWY_EXPORT(SelectVote);
+
+template <>
+const GramKernels<float>& GetGramKernels<float>() {
+  ChooseInstructionSet();
+  return *HWY_DYNAMIC_DISPATCH(SelectFloatGram)();
+}
+
+template <>
+const GramKernels<double>& GetGramKernels<double>() {
+  ChooseInstructionSet();
+  return *HWY_DYNAMIC_DISPATCH(SelectDoubleGram)();
+}
+
+VoteKernel GetVoteKernel() {
+  ChooseInstructionSet();
+  return HWY_DYNAMIC_DISPATCH(SelectVote)();
+}
+
+}  // namespace novikoff
+#endif

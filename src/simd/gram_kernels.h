@@ -1,0 +1,51 @@
+// The vector kernels behind Gram entries: a panel of rows, one per lane, against a few source rows.
+//
+// No lane ever meets another, so a row's values do not depend on its neighbours or on the threads.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "novikoff/data.h"
+#include "novikoff/model.h"
+
+namespace novikoff {
+
+// A panel holds this many rows, column by column.
+template <Real T>
+inline constexpr size_t kPanelRows = 256 / sizeof(T);
+
+// `values` is always one line of kPanelRows<T> per source.
+template <Real T>
+struct GramKernels {
+  // x.z, or |x - z|^2 from the differences themselves, which cannot cancel. Sources are row-major.
+  void (*dots)(const T* panel, const T* sources, size_t count, size_t columns, T* values);
+  void (*distances)(const T* panel, const T* sources, size_t count, size_t columns, T* values);
+
+  // x.z for one sparse source. The panel holds column j as its line slots[j].
+  void (*sparse_dots)(const T* panel, const uint32_t* slots, const int32_t* indices,
+                      const double* source, size_t count, T* values);
+
+  // v = exp(-t), where t = gamma v. Adds (1 + t) exp(-t), which scales its error, to the line
+  // `spread`.
+  void (*rbf)(T* values, size_t count, T gamma, T* spread);
+  // v = (gamma v + coef0)^degree.
+  void (*poly)(T* values, size_t count, T gamma, T coef0, int degree);
+
+  // Adds the terms, in order, to their planes' lines of `scores`. Line 0 of `values` belongs to
+  // source `first`.
+  void (*accumulate)(const T* values, size_t first, std::span<const Term> terms, T* scores);
+};
+
+template <Real T>
+const GramKernels<T>& GetGramKernels();
+
+// Runs a voted model's terms over a panel's values. `scores` and `tallies` have a line per plane
+// and start at zero. One plane tallies the votes for the positive class.
+using VoteKernel = void (*)(const double* values, const KernelModel& model, size_t planes,
+                            bool zero_is_positive, double* scores, double* tallies);
+
+VoteKernel GetVoteKernel();
+
+}  // namespace novikoff

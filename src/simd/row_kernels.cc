@@ -1,0 +1,156 @@
+#include "row_kernels.h"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "row_kernels.cc"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+
+#include <hwy/highway.h>
+
+#include "dense_rows-inl.h"
+#include "sparse_rows-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace novikoff::HWY_NAMESPACE {
+namespace {
+
+template <class Rows>
+size_t ScanRows(const Matrix& matrix, const Scan& scan, size_t from, Estimate& found) {
+  const Rows rows(matrix);
+  const size_t last = scan.readable - 1;
+  for (size_t i = from; i < scan.count; ++i) {
+    const size_t ahead = std::min(i + scan.lookahead, last);
+    rows.PrefetchPlace(scan.rows[std::min(ahead + scan.lookahead, last)]);
+    __builtin_prefetch(scan.labels + scan.label_rows[ahead]);
+    double dot = 0;
+    const double mass =
+        rows.template Estimate<1>(scan.rows[i], scan.rows[ahead], &scan.weights, &dot);
+    // Arithmetic, because a branch on the label would be mispredicted half the time.
+    const double sign =
+        2.0 * static_cast<int>(scan.labels[scan.label_rows[i]] == scan.positive) - 1;
+    const double lead = sign * (dot + scan.bias) - scan.margin;
+    if (!(lead > scan.bound.For(mass) && lead < std::numeric_limits<double>::infinity())) {
+      found = {dot, mass};
+      return i;
+    }
+  }
+  return scan.count;
+}
+
+// Calls action.template operator()<size>(first) on groups of planes that fit in registers.
+template <size_t kLargest, class Action>
+HWY_INLINE void InGroups(size_t first, size_t count, const Action& action) {
+  for (; first + kLargest <= count; first += kLargest) action.template operator()<kLargest>(first);
+  if constexpr (kLargest > 1) {
+    if (first < count) InGroups<kLargest - 1>(first, count, action);
+  }
+}
+
+template <class Rows>
+struct EstimateGroup {
+  const Rows& rows;
+  size_t row;
+  size_t next_row;
+  const double* const* weights;
+  double* dots;
+  double* mass;
+
+  template <size_t kPlanes>
+  HWY_INLINE void operator()(size_t first) const {
+    *mass = rows.template Estimate<kPlanes>(row, next_row, weights + first, dots + first);
+  }
+};
+
+template <class Rows>
+double EstimateRow(const Matrix& matrix, size_t row, size_t next_row, const double* const* weights,
+                   size_t count, double* dots) {
+  const Rows rows(matrix);
+  double mass = 0;
+  InGroups<Rows::kEstimateGroup>(0, count,
+                                 EstimateGroup<Rows>{rows, row, next_row, weights, dots, &mass});
+  return mass;
+}
+
+template <class Rows>
+struct PortableGroup {
+  const Rows& rows;
+  size_t begin;
+  size_t end;
+  const double* const* weights;
+  size_t count;
+  double* dots;
+  double* masses;
+
+  template <size_t kPlanes>
+  HWY_INLINE void operator()(size_t first) const {
+    for (size_t row = begin; row < end; ++row) {
+      masses[row - begin] = rows.template PortableDots<kPlanes>(
+          row, weights + first, dots + (row - begin) * count + first);
+    }
+  }
+};
+
+template <class Rows>
+void PortableDots(const Matrix& matrix, size_t begin, size_t end, const double* const* weights,
+                  size_t count, double* dots, double* masses) {
+  const Rows rows(matrix);
+  InGroups<Rows::kPortableGroup>(
+      0, count, PortableGroup<Rows>{rows, begin, end, weights, count, dots, masses});
+}
+
+template <class Rows>
+double LosslessDot(const Matrix& matrix, size_t row, const double* weights) {
+  return Rows(matrix).LosslessDot(row, weights);
+}
+
+template <class Rows>
+void AddRow(const Matrix& matrix, size_t row, double step, double* weights) {
+  Rows(matrix).Add(row, step, weights);
+}
+
+template <class Rows>
+bool WellFormed(const Matrix& matrix, size_t begin, size_t end) {
+  return Rows(matrix).WellFormed(begin, end);
+}
+
+template <class Rows>
+constexpr RowKernels kKernels = {&ScanRows<Rows>,    &EstimateRow<Rows>, &PortableDots<Rows>,
+                                 &LosslessDot<Rows>, &AddRow<Rows>,      &WellFormed<Rows>};
+
+template <class T>
+const RowKernels* SelectStorage(const Matrix& matrix) {
+  if (!matrix.is_sparse()) return &kKernels<DenseRows<T>>;
+  return matrix.wide_indices ? &kKernels<SparseRows<T, int64_t>>
+                             : &kKernels<SparseRows<T, int32_t>>;
+}
+
+}  // namespace
+
+const RowKernels* SelectRowKernels(const Matrix& matrix) {
+  return matrix.is_double ? SelectStorage<double>(matrix) : SelectStorage<float>(matrix);
+}
+
+}  // namespace novikoff::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+#include "instruction_set.h"
+
+namespace novikoff {
+
+HWY_EXPORT(SelectRowKernels);
+
+const RowKernels& RowKernelsFor(const Matrix& matrix) {
+  ChooseInstructionSet();
+  return *HWY_DYNAMIC_DISPATCH(SelectRowKernels)(matrix);
+}
+
+size_t LookaheadFor(const Matrix& matrix) {
+  constexpr size_t kBytesInFlight = 6144;
+  const size_t bytes = matrix.stored_values() * (matrix.is_double ? 8 : 4) + 1;
+  return std::clamp<size_t>(kBytesInFlight * matrix.rows / bytes, 2, 32);
+}
+
+}  // namespace novikoff
+#endif

@@ -1,0 +1,95 @@
+// The vector kernels that work on one row at a time. A table of them is chosen once for a matrix's
+// storage and the machine's instruction set.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+#include "novikoff/data.h"
+
+namespace novikoff {
+
+// Bounds the rounding error of w.x + b - margin, summed in any order, with or without FMA.
+//
+// A sum of n products is off by at most about n 2^-53 sum |w_j x_j|, and that sum is at most
+// max |w_j| times the row's mass, sum |x_j|. The bound doubles this, which pays for its own
+// rounding, and has a floor that covers underflow. Overflow shows as a score that is not finite.
+struct ErrorBound {
+  double per_mass = 0;
+  double constant = 0;
+
+  ErrorBound() = default;
+  ErrorBound(size_t columns, double largest_weight, double largest_offset)
+      : per_mass(static_cast<double>(columns + 8) * 0x1p-52 * largest_weight + kFloor),
+        constant(0x1p-50 * largest_offset + kFloor) {}
+
+  double For(double mass) const { return per_mass * mass + constant; }
+
+ private:
+  static constexpr double kFloor = 0x1p-960;
+};
+
+// True if a value that is off by at most `bound` surely has the sign that it shows.
+inline bool SignIsSure(double value, double bound) {
+  return std::abs(value) > bound && std::abs(value) < std::numeric_limits<double>::infinity();
+}
+
+// Rows to check against one plane.
+struct Scan {
+  // The matrix row at each position, and where its label is. They differ for staged rows.
+  const uint32_t* rows = nullptr;
+  const uint32_t* label_rows = nullptr;
+  size_t count = 0;
+  // How many positions ahead to prefetch. `rows` may be read up to `readable`.
+  size_t lookahead = 0;
+  size_t readable = 0;
+  const int32_t* labels = nullptr;
+  int32_t positive = 1;
+  const double* weights = nullptr;
+  double bias = 0;
+  double margin = 0;
+  ErrorBound bound;
+};
+
+struct Estimate {
+  double dot = 0;
+  double mass = 0;
+};
+
+// Weights for a dense matrix are read and written in whole vectors, so each must be followed by
+// zeros up to this size.
+constexpr size_t PaddedSize(size_t columns) { return (columns + 7) / 8 * 8; }
+
+// All need a row-major matrix.
+struct RowKernels {
+  // The first position, starting at `from`, where y (w.x + b) > margin is not certain, or
+  // scan.count. A row that holds NaN or infinity is never certain.
+  size_t (*scan)(const Matrix& matrix, const Scan& scan, size_t from, Estimate& found);
+
+  // Rounded dots of a row with `count` weight vectors. Returns its mass, and prefetches `next_row`.
+  double (*estimate)(const Matrix& matrix, size_t row, size_t next_row,
+                     const double* const* weights, size_t count, double* dots);
+
+  // Dots that are the same on every machine, dense or sparse: rounded products, summed in eight
+  // lanes by column. Writes `count` dots and a mass for each row from `begin` to `end`.
+  void (*portable_dots)(const Matrix& matrix, size_t begin, size_t end,
+                        const double* const* weights, size_t count, double* dots, double* masses);
+
+  // The dot if it can be had without rounding, as on small integers; else NaN.
+  double (*lossless_dot)(const Matrix& matrix, size_t row, const double* weights);
+
+  // weights += step * row, each product and each sum rounded once.
+  void (*add)(const Matrix& matrix, size_t row, double step, double* weights);
+
+  // Whether rows `begin` to `end` have ascending indices within the width.
+  bool (*well_formed)(const Matrix& matrix, size_t begin, size_t end);
+};
+
+const RowKernels& RowKernelsFor(const Matrix& matrix);
+
+// A Scan::lookahead that suits the size of the rows.
+size_t LookaheadFor(const Matrix& matrix);
+
+}  // namespace novikoff

@@ -1,0 +1,22 @@
+// Training on rows that come a batch at a time, because they do not fit in memory together.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "novikoff/train.h"
+
+namespace novikoff {
+
+// Makes one pass over all rows, until `visit` returns false. Without a seed the batches follow the
+// file. With one, each is a fair sample of the whole.
+using BatchPass = std::function<void(std::optional<uint64_t> seed,
+                                     const std::function<bool(const Dataset&)>& visit)>;
+
+// Throws OptionError unless the algorithm and the order can work in batches.
+void CheckStreamable(const TrainOptions& options);
+
+TrainResult TrainInBatches(const BatchPass& pass, TrainOptions options, const Context& context);
+
+}  // namespace novikoff

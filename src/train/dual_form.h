@@ -1,0 +1,39 @@
+// The dual form: a coefficient per row, with rows entering only through Gram entries.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "form.h"
+#include "problem.h"
+#include "rbf_filter.h"
+#include "score_table.h"
+
+namespace novikoff {
+
+class DualForm : public Form {
+ public:
+  explicit DualForm(const Problem& problem);
+
+  size_t chunk_rows() const override { return layout_.sparse ? 64 : 256; }
+  void Load(RowList upcoming, size_t count) override;
+  size_t FindMistake(size_t from, Steps& steps) override;
+  void Apply(size_t position, const Steps& steps) override;
+  void AddTo(size_t position, const Steps& steps, double factor, Coefficients& sum) const override;
+  bool EndEpoch(uint64_t /*updates*/) override { return false; }
+
+ private:
+  void AddBiases();
+
+  const Problem& problem_;
+  GramLayout layout_;
+  RowScaler scaler_;
+  // Exactly one of these two is in use.
+  std::unique_ptr<RbfFilter> filter_;
+  std::unique_ptr<ScoreTable<double>> table_;
+  RowList chunk_;
+  std::vector<size_t> planes_;
+  std::vector<double> scores_;
+};
+
+}  // namespace novikoff

@@ -1,0 +1,36 @@
+#include "error_cost.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "linear_scorer.h"
+
+namespace novikoff {
+
+ErrorCost::ErrorCost(const Problem& problem)
+    : problem_(problem),
+      weighted_(!problem.rule.row_weights.empty() || !problem.rule.class_weights.empty()) {
+  if (!weighted_) return;
+  double heaviest = 0;
+  for (const uint32_t row : problem.rows) heaviest = std::max(heaviest, problem.rule.Weight(row));
+  // A power of two keeps whole weights in their exact ratios.
+  exponent_ = std::ilogb(kLargest) - 2 - std::ilogb(heaviest);
+}
+
+int32_t ErrorCost::OfRow(size_t row) const {
+  if (!weighted_) return 1;
+  return std::max(
+      1, static_cast<int32_t>(std::lround(std::ldexp(problem_.rule.Weight(row), exponent_))));
+}
+
+uint64_t ErrorCost::OfModel(const LinearModel& model, RowList rows, uint64_t limit) const {
+  uint64_t cost = 0;
+  LinearScorer(model.weights, model.biases, problem_.zero_is_positive(), problem_.features)
+      .FindErrors(rows, problem_.rule.labels, 1, [&](size_t position) {
+        cost += static_cast<uint64_t>(OfRow(rows[position]));
+        return cost <= limit;
+      });
+  return cost;
+}
+
+}  // namespace novikoff

@@ -1,0 +1,131 @@
+#include "export.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "coefficients.h"
+#include "model_check.h"
+#include "names.h"
+#include "novikoff/error.h"
+#include "row_scaler.h"
+
+namespace novikoff {
+namespace {
+
+template <class Predictor>
+Model Wrap(const Problem& problem, Predictor predictor) {
+  Model model = {.feature_count = problem.features.columns,
+                 .class_count = problem.class_count,
+                 .zero_is_positive = problem.zero_is_positive(),
+                 .predictor = std::move(predictor),
+                 .schema = {}, .algorithm = std::string(NameOf(problem.options.algorithm))};
+  if (!IsFinite(model)) ThrowOverflow();
+  return model;
+}
+
+// w is the sum of alpha_i y_i x_i.
+std::vector<double> SumRows(const Problem& problem, std::span<const double> flat) {
+  const size_t width = problem.features.rows + 1;
+  const RowScaler scaler(problem.features, problem.scaling);
+  MatrixBuffer scaled(problem.features.columns, problem.features.is_sparse());
+  const RowKernels& kernels = RowKernelsFor(scaled.view());
+  Coefficients primal(problem.rule.planes, problem.features.columns);
+  for (size_t p = 0; p < primal.planes(); ++p) {
+    for (uint32_t row = 0; row < problem.features.rows; ++row) {
+      if (flat[p * width + row] == 0) continue;
+      scaled.Clear();
+      scaler.Append({&row, 1}, scaled);
+      kernels.add(scaled.view(), 0, flat[p * width + row], primal.weights(p).data());
+    }
+    primal.bias(p) = flat[p * width + width - 1];
+  }
+  return primal.Flatten();
+}
+
+}  // namespace
+
+void ThrowOverflow() {
+  throw DataError(
+      "the weights overflowed: the features or the learning rate are too large; scale the "
+      "features");
+}
+
+LinearModel UnscaledPlanes(const Problem& problem, std::span<const double> flat) {
+  const size_t columns = problem.features.columns;
+  const size_t planes = flat.size() / (columns + 1);
+  LinearModel model = {std::vector<double>(planes * columns), std::vector<double>(planes)};
+  for (size_t p = 0; p < planes; ++p) {
+    const std::span<double> weights = std::span(model.weights).subspan(p * columns, columns);
+    for (size_t j = 0; j < columns; ++j) weights[j] = flat[p * (columns + 1) + j];
+    model.biases[p] = flat[p * (columns + 1) + columns];
+    Unscale(problem.scaling, weights, model.biases[p]);
+  }
+  return model;
+}
+
+Model ExportLinear(const Problem& problem, LinearModel planes) {
+  for (double& weight : planes.weights) weight *= problem.unit;
+  for (double& bias : planes.biases) bias *= problem.unit;
+  return Wrap(problem, std::move(planes));
+}
+
+Model ExportCoefficients(const Problem& problem, std::span<const double> flat) {
+  if (!problem.is_dual()) return ExportLinear(problem, UnscaledPlanes(problem, flat));
+  if (problem.options.kernel == KernelType::kLinear) {
+    return ExportLinear(problem, UnscaledPlanes(problem, SumRows(problem, flat)));
+  }
+  const size_t width = problem.features.rows + 1;
+  KernelModel expansion;
+  for (uint32_t row = 0; row < problem.features.rows; ++row) {
+    for (uint32_t p = 0; p < problem.rule.planes; ++p) {
+      if (flat[p * width + row] != 0) expansion.terms.push_back({row, p, flat[p * width + row]});
+    }
+  }
+  for (size_t p = 0; p < problem.rule.planes; ++p)
+    expansion.biases.push_back(flat[p * width + width - 1]);
+  return ExportTerms(problem, std::move(expansion));
+}
+
+Model ExportTerms(const Problem& problem, KernelModel expansion) {
+  std::vector<uint32_t> support_of(problem.features.rows, 0);
+  for (const Term& term : expansion.terms) support_of[term.support] = 1;
+  for (uint32_t row = 0; row < problem.features.rows; ++row) {
+    if (support_of[row] == 0) continue;
+    support_of[row] = static_cast<uint32_t>(expansion.support_rows.size());
+    expansion.support_rows.push_back(row);
+  }
+  for (Term& term : expansion.terms) {
+    term.support = support_of[term.support];
+    term.coefficient *= problem.unit;
+  }
+  for (double& bias : expansion.biases) bias *= problem.unit;
+
+  expansion.kernel = KernelOf(problem.options);
+  expansion.scaling = problem.scaling;
+  if (expansion.kernel.type != KernelType::kPrecomputed) {
+    MatrixBuffer support(problem.features.columns, problem.features.is_sparse());
+    AppendRows(problem.features, expansion.support_rows, support);
+    expansion.support = std::move(support).Share();
+  }
+  return Wrap(problem, std::move(expansion));
+}
+
+std::vector<double> MeanCoefficients(std::vector<double> flat, std::span<const double> lag,
+                                     uint64_t visits) {
+  for (size_t i = 0; i < lag.size() && visits > 0; ++i)
+    flat[i] -= lag[i] / static_cast<double>(visits);
+  return flat;
+}
+
+std::vector<double> ExportAlpha(const Problem& problem, std::span<const double> flat) {
+  std::vector<double> alpha;
+  const size_t rows = problem.features.rows;
+  for (size_t p = 0; p < problem.rule.planes; ++p) {
+    for (const double value : flat.subspan(p * (rows + 1), rows)) {
+      alpha.push_back(problem.unit * (problem.rule.joint() ? value : std::abs(value)));
+    }
+  }
+  return alpha;
+}
+
+}  // namespace novikoff

@@ -1,0 +1,30 @@
+// From the loop's coefficients to a Model. `flat` has the layout of TrainState::coefficients.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "novikoff/model.h"
+#include "problem.h"
+
+namespace novikoff {
+
+// Primal coefficients in the units of the features as given, before Problem::unit.
+LinearModel UnscaledPlanes(const Problem& problem, std::span<const double> flat);
+
+// Each applies Problem::unit, and throws DataError rather than return a number that overflowed.
+Model ExportLinear(const Problem& problem, LinearModel planes);
+Model ExportCoefficients(const Problem& problem, std::span<const double> flat);
+// The terms name rows of the data, which become the support rows.
+Model ExportTerms(const Problem& problem, KernelModel expansion);
+
+// The mean over all visits. Without a lag, the coefficients themselves.
+std::vector<double> MeanCoefficients(std::vector<double> flat, std::span<const double> lag,
+                                     uint64_t visits);
+
+// TrainResult::alpha, from dual coefficients.
+std::vector<double> ExportAlpha(const Problem& problem, std::span<const double> flat);
+
+[[noreturn]] void ThrowOverflow();
+
+}  // namespace novikoff

@@ -1,0 +1,81 @@
+#include "loop.h"
+
+#include <algorithm>
+
+#include "export.h"
+
+namespace novikoff {
+
+Loop::Loop(const Problem& problem, Form& form, Keeper& keeper, const TrainState& state,
+           const Tracer& tracer)
+    : problem_(problem),
+      form_(form),
+      keeper_(keeper),
+      tracer_(tracer),
+      order_(*problem.options.order, problem.rows, problem.options.seed, state.epochs),
+      earlier_visits_(state.visits),
+      max_updates_(problem.options.max_updates.value_or(UINT64_MAX)),
+      next_traced_(tracer ? 1 : 0) {}
+
+StopReason Loop::Run() {
+  const size_t rows = problem_.rows.size();
+  const uint64_t max_epochs = problem_.options.max_epochs.value_or(UINT64_MAX);
+  const size_t report_interval = std::min<size_t>(form_.chunk_rows(), 4096);
+  uint64_t reported = 0;
+  for (uint64_t epoch = 0; epoch < max_epochs; ++epoch) {
+    const uint64_t updates_before = updates_;
+    const uint64_t end = visits_ + rows;
+    while (visits_ < end) {
+      if (updates_ == max_updates_) return StopReason::kMaxUpdates;
+      const bool clean = RunChunk(std::min<uint64_t>(form_.chunk_rows(), end - visits_));
+      // A penalty goes on shrinking the weights after a clean sweep.
+      if (clean && !problem_.has_penalty()) return StopReason::kConverged;
+      if (visits_ - reported >= report_interval) {
+        reported = visits_;
+        problem_.job.Report(
+            std::max(static_cast<double>(visits_) / static_cast<double>(rows) /
+                         static_cast<double>(max_epochs),
+                     static_cast<double>(updates_) / static_cast<double>(max_updates_)));
+      }
+    }
+    if (form_.EndEpoch(updates_ - updates_before)) return StopReason::kConverged;
+  }
+  return updates_ == max_updates_ ? StopReason::kMaxUpdates : StopReason::kMaxEpochs;
+}
+
+bool Loop::RunChunk(size_t most_rows) {
+  const RowList upcoming = order_.Upcoming();
+  size_t count = std::min(upcoming.size(), most_rows);
+  form_.Load(upcoming, count);
+  size_t clean_from = 0;
+  while (clean_from < count) {
+    steps_.clear();
+    const size_t position = form_.FindMistake(clean_from, steps_);
+    if (position == count) break;
+    clean_from = position + 1;
+    form_.Apply(position, steps_);
+    keeper_.NoteUpdate(
+        {position, upcoming[position], steps_, earlier_visits_ + visits_ + position});
+    if (++updates_ == next_traced_) Trace(upcoming[position], visits_ + clean_from);
+    if (updates_ == max_updates_ || order_.turns_on_update()) count = clean_from;
+  }
+  visits_ += count;
+  return order_.Advance(count, count - clean_from);
+}
+
+void Loop::Trace(uint32_t row, uint64_t visits) {
+  next_traced_ = tracer_({
+      .number = updates_,
+      .epoch = DivideUp(visits, problem_.rows.size()),
+      .row = row,
+      .current = [&] { return ExportCoefficients(problem_, form_.coefficients().Flatten()); },
+      .kept = [&] { return keeper_.Result(earlier_visits_ + visits); },
+      .alpha =
+          [&] {
+            return problem_.is_dual() ? ExportAlpha(problem_, form_.coefficients().Flatten())
+                                      : std::vector<double>();
+          },
+  });
+}
+
+}  // namespace novikoff

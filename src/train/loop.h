@@ -1,0 +1,45 @@
+// The one training loop. A form, an order, a rule and a keeper make an algorithm of it.
+#pragma once
+
+#include <cstdint>
+
+#include "form.h"
+#include "keeper.h"
+#include "novikoff/train.h"
+#include "order.h"
+#include "problem.h"
+
+namespace novikoff {
+
+class Loop {
+ public:
+  // `state` tells how many visits and epochs came before. The counts here leave those out.
+  Loop(const Problem& problem, Form& form, Keeper& keeper, const TrainState& state,
+       const Tracer& tracer);
+
+  // A form that has no plane left to train counts as converged.
+  StopReason Run();
+
+  uint64_t visits() const { return visits_; }
+  uint64_t updates() const { return updates_; }
+  uint64_t epochs() const { return DivideUp(visits_, problem_.rows.size()); }
+
+ private:
+  // Returns true if the chunk ends a clean sweep.
+  bool RunChunk(size_t most_rows);
+  void Trace(uint32_t row, uint64_t visits);
+
+  const Problem& problem_;
+  Form& form_;
+  Keeper& keeper_;
+  const Tracer& tracer_;
+  RowOrder order_;
+  uint64_t earlier_visits_;
+  uint64_t max_updates_;
+  uint64_t next_traced_;
+  uint64_t visits_ = 0;
+  uint64_t updates_ = 0;
+  Steps steps_;
+};
+
+}  // namespace novikoff

@@ -1,0 +1,83 @@
+// The dual form's memory: every row's score, without the bias, and no n x n matrix.
+//
+// Updates wait, and are then added to all rows at once, as a matrix product. Meanwhile the rows of
+// the current chunk, the window, are kept up to date on their own. Each score gets its terms one by
+// one, in the order of the updates, so neither the blocks nor the threads affect it.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "gram.h"
+#include "problem.h"
+
+namespace novikoff {
+
+// With T = float, for the RBF kernel, the scores are estimates with an error bound.
+template <Real T>
+class ScoreTable {
+ public:
+  ScoreTable(const Problem& problem, const GramLayout& layout, const RowScaler& scaler);
+
+  void Load(RowList chunk);
+
+  // Writes the scores of the row at a position, and returns the sum of |step| (1 + t) exp(-t) over
+  // its terms, or more. That scales the error of a float table.
+  double Read(size_t position, double* scores) const;
+
+  // An update at a position of the chunk.
+  void Push(size_t position, const Steps& steps);
+  // An update at any row, while no chunk is loaded.
+  void Replay(uint32_t row, const Steps& steps);
+
+  // The most terms that are added up in T.
+  static constexpr size_t kMostWaiting = 128;
+
+ private:
+  // For each plane, and then for the spread, a line of a value per row.
+  struct Lines {
+    size_t stride = 0;
+    Buffer<double> values;
+
+    void Reset(size_t lines, size_t rows);
+    double* line(size_t index) { return &values[index * stride]; }
+    const double* line(size_t index) const { return &values[index * stride]; }
+  };
+  struct Scratch {
+    GramWorker<T> worker;
+    Buffer<T> sums;
+  };
+
+  void Enqueue(uint32_t row, const Steps& steps);
+  void AddTerms(const GramTargets<T>& targets, size_t panel, std::span<const Term> terms,
+                Lines& lines, Scratch& scratch) const;
+  void OpenWindow(size_t from);
+  void Flush();
+  void StoreGram();
+
+  const Problem& problem_;
+  GramLayout layout_;
+  const RowScaler& scaler_;
+  size_t planes_;
+  // Where each row of the data stands in the table.
+  std::vector<uint32_t> places_;
+  GramTargets<T> rows_;
+  Lines scores_;
+  std::vector<Scratch> scratches_;
+
+  GramSources<T> waiting_;
+  std::vector<Term> terms_;
+  double largest_step_ = 0;
+  size_t visits_while_waiting_ = 0;
+
+  RowList chunk_;
+  bool window_is_open_ = false;
+  GramTargets<T> window_;
+  Lines window_scores_;
+
+  // A small problem that has run long enough gets its whole Gram matrix.
+  uint64_t updates_ = 0;
+  Lines gram_;
+};
+
+}  // namespace novikoff

@@ -1,0 +1,161 @@
+#include "setup.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "checks.h"
+#include "export.h"
+
+namespace novikoff {
+namespace {
+
+// Weights and their bookkeeping then stay within a few gigabytes.
+constexpr double kMostWeights = 5e8;
+
+}  // namespace
+
+void CheckOptionsFitData(const TrainOptions& options, const Dataset& data) {
+  const Matrix& features = data.features;
+  if (!options.class_weights.empty() && options.class_weights.size() != data.class_count) {
+    throw OptionError(fmt::format("there are {} classes but {} class weights", data.class_count,
+                                  options.class_weights.size()));
+  }
+  if (options.kernel == KernelType::kPrecomputed &&
+      (features.columns != features.rows || features.is_sparse())) {
+    throw DataError(fmt::format(
+        "a precomputed kernel must be a dense matrix of shape ({0}, {0}), not ({0}, {1})",
+        features.rows, features.columns));
+  }
+  if (data.class_count > 2 &&
+      static_cast<double>(data.class_count * features.columns) > kMostWeights) {
+    throw DataError(fmt::format("{} classes times {} features is over the limit of {:.0f} weights",
+                                data.class_count, features.columns, kMostWeights));
+  }
+  if (options.algorithm == Algorithm::kFewestErrors && data.class_count > 2) {
+    throw DataError(fmt::format(
+        "fewest-errors needs two classes, not {}; train one against the rest", data.class_count));
+  }
+  const bool has_penalty = options.penalty.active();
+  if ((has_penalty || options.plateau) && data.class_count > 2 && !options.one_vs_rest) {
+    throw OptionError("with several classes, a penalty and a plateau need one-vs-rest");
+  }
+  if (options.plateau &&
+      std::any_of(options.plateau->validation_rows.begin(), options.plateau->validation_rows.end(),
+                  [&](uint32_t row) { return row >= features.rows; })) {
+    throw OptionError("a validation row lies outside the matrix");
+  }
+}
+
+void CheckResumable(const TrainOptions& options) {
+  if ((options.algorithm != Algorithm::kPla && options.algorithm != Algorithm::kAveraged) ||
+      options.kernel != KernelType::kLinear) {
+    throw OptionError(
+        "only pla and the linear averaged perceptron can stream their rows or learn from them in "
+        "batches");
+  }
+}
+
+Rule MakeRule(const Dataset& data, const TrainOptions& options) {
+  Rule rule;
+  rule.labels = data.labels.data();
+  rule.row_weights = data.weights;
+  rule.class_weights = options.class_weights;
+  rule.tie_is_mistake = options.zero_score == ZeroScore::kMistake;
+  rule.bias = options.bias;
+  if (data.class_count == 2) {
+    rule.positives = {1};
+    return rule;
+  }
+  rule.planes = data.class_count;
+  if (options.one_vs_rest) {
+    rule.weigh_positives_only = true;
+    rule.positives.resize(rule.planes);
+    std::iota(rule.positives.begin(), rule.positives.end(), 0);
+  }
+  return rule;
+}
+
+Buffer<uint32_t> RowsThatCount(const Dataset& data, const Rule& rule, const TrainOptions& options,
+                               Job& job) {
+  Buffer<uint32_t> rows = ListRows(data);
+  if (rule.row_weights.empty() && rule.class_weights.empty()) return rows;
+  const auto is_weightless = [&](uint32_t row) { return rule.Weight(row, false) == 0; };
+  std::vector<uint32_t> weightless;
+  std::copy_if(rows.begin(), rows.end(), std::back_inserter(weightless), is_weightless);
+  if (weightless.empty()) return rows;
+  CheckRowsAreFinite(data.features, weightless, job);
+  // A penalty shrinks the weights at every visit, so there such rows still take their turns.
+  const bool has_penalty = options.penalty.active();
+  if (has_penalty && weightless.size() < rows.size()) return rows;
+  rows.resize(
+      static_cast<size_t>(std::remove_if(rows.begin(), rows.end(), is_weightless) - rows.begin()));
+  return rows;
+}
+
+void AddToSummary(const Dataset& data, RowList rows, const Rule& rule, const TrainOptions& options,
+                  bool measure, Job& job, DataSummary& summary) {
+  summary.rows += rows.size();
+  summary.columns = data.features.columns;
+  summary.class_count = data.class_count;
+  if (!measure) return;
+  if (rule.row_weights.empty() && rule.class_weights.empty()) {
+    summary.total_weight += static_cast<double>(rows.size());
+  } else {
+    for (const uint32_t row : rows) summary.total_weight += rule.Weight(row);
+  }
+  if (NeedsMoments(options)) {
+    summary.moments.Widen(summary.columns);
+    summary.moments.Add(data.features, rows, job);
+  }
+  if (options.kernel == KernelType::kPrecomputed) {
+    CheckRowsAreFinite(data.features, rows, job);
+    for (const uint32_t row : rows) summary.total_diagonal += DenseValue(data.features, row, row);
+  }
+}
+
+void ThrowNoWeight() {
+  throw DataError("every row's weight is zero, so there is nothing to learn from");
+}
+
+uint64_t EpochsCounted(const TrainOptions& options, uint64_t converged_after, size_t rows) {
+  return std::min(options.max_epochs.value_or(converged_after), UINT64_MAX / 4 / rows);
+}
+
+Model ModelOfState(const TrainState& state, const TrainOptions& options, size_t columns,
+                   size_t class_count) {
+  std::vector<double> flat = MeanCoefficients(state.coefficients, state.lag, state.visits);
+  flat.resize((class_count == 2 ? 1 : class_count) * (columns + 1));
+  const Context context;
+  Job job(context);
+  const Problem problem = {{.columns = columns}, {}, class_count, options,
+                           state.scaling,        {}, state.unit,  job};
+  return ExportCoefficients(problem, flat);
+}
+
+std::vector<double> BalancedClassWeights(const Dataset& data) {
+  const Context context;
+  Job job(context);
+  CheckDataset(data, job);
+  std::vector<double> totals;
+  AddClassTotals(data, totals);
+  return BalanceTotals(totals);
+}
+
+void AddClassTotals(const Dataset& data, std::vector<double>& totals) {
+  totals.resize(data.class_count);
+  for (const uint32_t row : ListRows(data)) {
+    totals[static_cast<size_t>(data.labels[row])] += data.weights.empty() ? 1 : data.weights[row];
+  }
+}
+
+std::vector<double> BalanceTotals(std::vector<double> totals) {
+  const double sum = std::accumulate(totals.begin(), totals.end(), 0.0);
+  const auto present = static_cast<double>(
+      std::count_if(totals.begin(), totals.end(), [](double total) { return total > 0; }));
+  for (double& total : totals) total = total > 0 ? sum / (present * total) : 1;
+  return totals;
+}
+
+}  // namespace novikoff

@@ -1,0 +1,210 @@
+// Sets a run up, assembles the parts of the loop for its algorithm, and collects the result.
+#include "novikoff/train.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "checks.h"
+#include "defaults.h"
+#include "dual_form.h"
+#include "export.h"
+#include "fewest_errors.h"
+#include "loop.h"
+#include "penalized_form.h"
+#include "setup.h"
+
+namespace novikoff {
+namespace {
+
+// A pass that is made in full checks its rows as it goes.
+bool VisitedAllRows(const Problem& problem, const Loop& loop, StopReason reason) {
+  const Order order = *problem.options.order;
+  return reason == StopReason::kConverged || (order != Order::kRestart && order != Order::kRandom &&
+                                              loop.visits() >= problem.rows.size());
+}
+
+// Runs one loop and moves `state` on. Every algorithm but one-vs-rest needs just one.
+TrainResult RunLoop(const Problem& problem, TrainState& state, const Tracer& tracer) {
+  std::unique_ptr<Form> form;
+  if (problem.is_dual()) {
+    form = std::make_unique<DualForm>(problem);
+  } else if (problem.has_penalty()) {
+    state.l1_applied.resize(state.coefficients.size());
+    form = std::make_unique<PenalizedForm>(problem, state.coefficients, state.l1_due,
+                                           state.l1_applied);
+  } else {
+    form = std::make_unique<PrimalForm>(problem, state.coefficients);
+  }
+  const std::unique_ptr<Keeper> keeper = MakeKeeper(problem, *form, state.lag);
+  Loop loop(problem, *form, *keeper, state, tracer);
+  TrainResult result;
+  result.stop_reason = loop.Run();
+  result.updates = loop.updates();
+  result.epochs = loop.epochs();
+  if (!VisitedAllRows(problem, loop, result.stop_reason)) {
+    CheckRowsAreFinite(problem.features, problem.rows, problem.job);
+  }
+
+  const bool converged = result.stop_reason == StopReason::kConverged;
+  const uint64_t epochs = converged
+                              ? EpochsCounted(problem.options, result.epochs, problem.rows.size())
+                              : result.epochs;
+  state.visits +=
+      converged && problem.options.max_epochs ? epochs * problem.rows.size() : loop.visits();
+  state.epochs += epochs;
+  state.coefficients = form->coefficients().Flatten();
+  state.lag = keeper->Lag();
+  if (const auto* primal = dynamic_cast<const PrimalForm*>(form.get())) {
+    if (primal->stalled() && result.stop_reason == StopReason::kConverged)
+      result.stop_reason = StopReason::kNoProgress;
+    if (!problem.rule.joint()) result.updates = primal->plane_updates();
+  }
+  if (const auto* penalized = dynamic_cast<const PenalizedForm*>(form.get()))
+    state.l1_due = penalized->l1_due();
+  if (problem.options.algorithm == Algorithm::kDual)
+    result.alpha = ExportAlpha(problem, state.coefficients);
+  result.model = keeper->Result(state.visits);
+  return result;
+}
+
+// A group of planes shares each sweep over the rows, as long as its weights stay in cache.
+size_t PlanesPerGroup(const Problem& problem, size_t threads) {
+  constexpr size_t kCachedWeights = 4096;
+  const size_t fit = std::max<size_t>(problem.features.is_sparse() ? 1 : 5,
+                                      kCachedWeights / problem.features.columns);
+  const size_t groups = RoundUp(DivideUp(problem.rule.planes, fit), threads);
+  return DivideUp(problem.rule.planes, groups);
+}
+
+TrainResult RunOneVsRest(const Problem& problem, TrainState& state) {
+  const size_t planes = problem.rule.planes;
+  const size_t width = problem.features.columns + 1;
+  const double passes = std::min(static_cast<double>(*problem.options.max_epochs), 10.0);
+  const size_t threads = std::min(
+      planes, problem.job.ThreadsFor(passes * static_cast<double>(planes * problem.rows.size()) *
+                                     RowWork(problem.features) / 4));
+  const size_t size = PlanesPerGroup(problem, threads);
+  if (problem.has_penalty()) state.l1_applied.resize(state.coefficients.size());
+
+  std::vector<TrainResult> results(DivideUp(planes, size));
+  std::vector<TrainState> states(results.size());
+  problem.job.ForEach(results.size(), threads, [&](size_t group, size_t) {
+    const size_t first = group * size;
+    const size_t count = std::min(size, planes - first);
+    const auto slice = [&](const std::vector<double>& flat) {
+      return flat.empty()
+                 ? flat
+                 : std::vector<double>(&flat[first * width], &flat[first * width] + count * width);
+    };
+    Problem part = problem;
+    part.rule.planes = count;
+    part.rule.positives.resize(count);
+    std::iota(part.rule.positives.begin(), part.rule.positives.end(), static_cast<int32_t>(first));
+    TrainState& own = states[group];
+    own.coefficients = slice(state.coefficients);
+    own.l1_applied = slice(state.l1_applied);
+    own.l1_due = state.l1_due;
+    own.visits = state.visits;
+    own.epochs = state.epochs;
+    results[group] = RunLoop(part, own, {});
+  });
+
+  TrainResult total;
+  state.coefficients.clear();
+  state.l1_applied.clear();
+  for (size_t group = 0; group < results.size(); ++group) {
+    const TrainState& own = states[group];
+    state.coefficients.insert(state.coefficients.end(), own.coefficients.begin(),
+                              own.coefficients.end());
+    state.l1_applied.insert(state.l1_applied.end(), own.l1_applied.begin(), own.l1_applied.end());
+    state.l1_due = std::max(state.l1_due, own.l1_due);
+    state.visits = std::max(state.visits, own.visits);
+    state.epochs = std::max(state.epochs, own.epochs);
+    total.updates += results[group].updates;
+    total.epochs = std::max(total.epochs, results[group].epochs);
+    if (total.stop_reason != StopReason::kMaxEpochs &&
+        results[group].stop_reason != StopReason::kConverged) {
+      total.stop_reason = results[group].stop_reason;
+    }
+  }
+  total.model = ExportCoefficients(problem, state.coefficients);
+  return total;
+}
+
+void CheckState(const TrainState& state, const Dataset& data) {
+  const size_t columns = data.features.columns;
+  const size_t size = (data.class_count == 2 ? 1 : data.class_count) * (columns + 1);
+  const auto fits = [](const std::vector<double>& values, size_t count) {
+    return values.empty() || values.size() == count;
+  };
+  if (state.coefficients.size() != size || !fits(state.lag, size) ||
+      !fits(state.l1_applied, size) || !fits(state.scaling.factors, columns) ||
+      state.scaling.centers.size() != state.scaling.factors.size()) {
+    throw DataError("the data differs in features or classes from that which training began on");
+  }
+}
+
+TrainResult Run(const Dataset& given, TrainOptions options, TrainState& state,
+                const Context& context, const Tracer& tracer, bool may_be_empty) {
+  Validate(options);
+  Job job(context);
+  CheckDataset(given, job);
+  CheckOptionsFitData(options, given);
+  const OwnedMatrix features = AsRowMajor(given.features, job);
+  Dataset data = given;
+  data.features = features.view;
+
+  Rule rule = MakeRule(data, options);
+  const Buffer<uint32_t> rows = RowsThatCount(data, rule, options, job);
+  if (rows.empty() && !may_be_empty) ThrowNoWeight();
+  const bool starts = state.coefficients.empty();
+  DataSummary summary;
+  if (!starts) CheckState(state, data);
+  if (!rows.empty()) {
+    AddToSummary(data, rows, rule, options, starts, job, summary);
+    FillDefaults(options, summary);
+    if (starts) state = StartState(options, summary);
+  }
+  rule.eta = options.eta / state.unit;
+  rule.margin = state.margin;
+  const Problem problem = {data.features, rows, data.class_count, options,
+                           state.scaling, rule, state.unit,       job};
+
+  TrainResult result;
+  if (rows.empty()) {
+    result.model = ModelOfState(state, options, data.features.columns, data.class_count);
+  } else if (options.algorithm == Algorithm::kFewestErrors) {
+    result = SearchFewestErrors(problem);
+  } else if (options.one_vs_rest && data.class_count > 2) {
+    result = RunOneVsRest(problem, state);
+  } else {
+    result = RunLoop(problem, state, tracer);
+  }
+  if (summary.moments.rows > 0) result.model.schema.means = summary.moments.Means();
+  options.margin = state.margin * state.unit;
+  result.scaling = state.scaling;
+  result.options = std::move(options);
+  return result;
+}
+
+}  // namespace
+
+TrainResult Train(const Dataset& data, const TrainOptions& options, const Context& context,
+                  const Tracer& tracer) {
+  TrainState state;
+  return Run(data, options, state, context, tracer, false);
+}
+
+TrainResult Resume(const Dataset& data, const TrainOptions& options, TrainState& state,
+                   const Context& context) {
+  CheckResumable(options);
+  // A failed or cancelled call leaves the state as it was.
+  TrainState next = state;
+  TrainResult result = Run(data, options, next, context, {}, true);
+  state = std::move(next);
+  return result;
+}
+
+}  // namespace novikoff

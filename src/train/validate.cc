@@ -1,0 +1,79 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "model_check.h"
+#include "novikoff/error.h"
+#include "novikoff/train.h"
+
+namespace novikoff {
+namespace {
+
+void Require(bool holds, std::string_view message) {
+  if (!holds) throw OptionError(std::string(message));
+}
+
+bool IsPositive(double value) { return value > 0 && std::isfinite(value); }
+bool IsNotNegative(double value) { return value >= 0 && std::isfinite(value); }
+
+bool AllFinite(const std::vector<double>& values) {
+  return std::all_of(values.begin(), values.end(),
+                     [](double value) { return std::isfinite(value); });
+}
+
+void ValidateRanges(const TrainOptions& options) {
+  Require(IsPositive(options.eta), "the learning rate eta must be above 0");
+  Require(IsNotNegative(options.margin.value_or(0)), "the margin must be 0 or more");
+  Require(IsPositive(options.gamma.value_or(1)), "gamma must be above 0");
+  Require(options.degree >= 1 && options.degree <= kMaxDegree,
+          fmt::format("the degree must be from 1 to {}", kMaxDegree));
+  Require(std::isfinite(options.coef0), "coef0 must be finite");
+  Require(options.max_epochs != 0, "the limit on epochs must be 1 or more");
+  Require(std::all_of(options.class_weights.begin(), options.class_weights.end(), IsNotNegative),
+          "class weights must be 0 or more");
+  Require(IsNotNegative(options.penalty.l1) && IsNotNegative(options.penalty.l2),
+          "a penalty must be 0 or more");
+  Require(!options.plateau ||
+              (IsNotNegative(options.plateau->tolerance) && options.plateau->patience > 0),
+          "a plateau needs a tolerance of 0 or more and a patience of 1 or more");
+  Require(!options.init || (AllFinite(options.init->weights) && AllFinite(options.init->biases)),
+          "the starting weights must be finite");
+}
+
+}  // namespace
+
+void Validate(const TrainOptions& options) {
+  ValidateRanges(options);
+  const Algorithm algorithm = options.algorithm;
+  const bool has_kernel = options.kernel != KernelType::kLinear;
+  Require(!has_kernel || algorithm == Algorithm::kDual || algorithm == Algorithm::kAveraged ||
+              algorithm == Algorithm::kVoted,
+          "a kernel needs the algorithm dual, averaged or voted");
+  Require(
+      !options.gamma || options.kernel == KernelType::kPoly || options.kernel == KernelType::kRbf,
+      "gamma needs the kernel poly or rbf");
+  Require(options.kernel != KernelType::kPrecomputed || options.scale != Scale::kStandard,
+          "a precomputed kernel cannot be scaled");
+  Require(!options.init ||
+              (!has_kernel && algorithm != Algorithm::kDual && algorithm != Algorithm::kVoted),
+          "the dual form, kernels and voting start from zero, so they take no starting weights");
+  Require(
+      algorithm != Algorithm::kFewestErrors ||
+          (!options.order && !options.margin && !options.max_epochs && options.eta == 1),
+      "fewest-errors is a search, with no order, margin, learning rate or epochs; its budget is "
+      "the limit on updates");
+
+  const bool has_penalty = options.penalty.active();
+  if (!options.one_vs_rest && !has_penalty && !options.plateau) return;
+  Require(algorithm == Algorithm::kPla,
+          "one-vs-rest, a penalty and a plateau need the algorithm pla");
+  Require(
+      options.order != Order::kRestart && options.order != Order::kRandom && !options.max_updates,
+      "one-vs-rest, a penalty and a plateau need whole passes: no limit on updates, and neither "
+      "the order restart nor random");
+  Require(options.margin.value_or(0) == 0 || (!has_penalty && !options.plateau),
+          "a penalty and a plateau take no margin");
+}
+
+}  // namespace novikoff
