@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace novikoff {
 
@@ -25,7 +26,10 @@ class OptionError : public Error {
 // The operating system refused a read or a write.
 class FileError : public Error {
  public:
-  using Error::Error;
+  FileError(int error_number, const std::string& message) : Error(message), number(error_number) {}
+
+  // As errno.
+  int number;
 };
 
 // The progress callback asked to stop.

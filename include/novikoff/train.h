@@ -129,7 +129,7 @@ TrainResult Train(const Dataset& data, const TrainOptions& options = {},
 TrainResult Resume(const Dataset& data, const TrainOptions& options, TrainState& state,
                    const Context& context = {});
 
-// Weights that give every class present the same total.
+// Weights in inverse proportion to each class's count of rows, as in scikit-learn.
 std::vector<double> BalancedClassWeights(const Dataset& data);
 
 }  // namespace novikoff

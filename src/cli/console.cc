@@ -107,7 +107,7 @@ void CheckOutputs(const Arguments& arguments) {
       throw OptionError(fmt::format("two outputs are both named {}", output));
     outputs.push_back(path);
     if (fs::is_directory(output, ignored))
-      throw FileError(fmt::format("cannot write {}: it is a folder", output));
+      throw FileError(EISDIR, fmt::format("cannot write {}: it is a folder", output));
     if (access(output.c_str(), F_OK) != 0 &&
         access(fs::absolute(output).parent_path().c_str(), W_OK) != 0)
       ThrowFileError("write", output);

@@ -23,7 +23,7 @@ Input::Input(const std::string& path, const std::string& encoding)
   struct stat status {};
   if (file_.get() < 0 || fstat(file_.get(), &status) != 0) ThrowFileError("read", name_);
   if (S_ISDIR(status.st_mode))
-    throw FileError(fmt::format("cannot read {}: it is a folder", name_));
+    throw FileError(EISDIR, fmt::format("cannot read {}: it is a folder", name_));
   const off_t start = S_ISREG(status.st_mode) ? lseek(file_.get(), 0, SEEK_CUR) : -1;
   if (start >= 0) file_size_ = static_cast<double>(status.st_size);
 

@@ -76,9 +76,9 @@ class Investigation {
 
  private:
   void ConsiderSeparator(std::vector<double> plane) {
-    const std::vector<double> scaled = Normalized(plane);
-    // Rounding it to unit length must not spoil it.
-    if (ExactLeastLead(scaled) > 0) plane = scaled;
+    const double length = Length(plane);
+    // Dividing by a length that is 1 but for rounding could only spoil it.
+    for (double& value : plane) value /= std::abs(length - 1) > 1e-12 ? length : 1;
     const double margin = ExactLeastLead(plane) / Length(plane);
     if (!(margin > result_.margin)) return;
     result_.separable = result_.exact = true;
@@ -90,12 +90,6 @@ class Investigation {
 
   static double Length(const std::vector<double>& plane) {
     return std::sqrt(Cholesky<double>::Dot(plane, plane, plane.size()));
-  }
-
-  static std::vector<double> Normalized(std::vector<double> plane) {
-    const double length = Length(plane);
-    for (double& value : plane) value /= length;
-    return plane;
   }
 
   // Rows that rounding could make the least are summed exactly.

@@ -197,8 +197,10 @@ void Wolfe<Number>::Refine() {
 
 template <class Number>
 std::vector<double> Wolfe<Number>::Weights() const {
+  Number sum = zero_;
+  for (const Number& weight : weights_) sum += weight;
   std::vector<double> weights;
-  for (const Number& weight : weights_) weights.push_back(ToDouble(weight));
+  for (const Number& weight : weights_) weights.push_back(ToDouble(Number(weight / sum)));
   return weights;
 }
 

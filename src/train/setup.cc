@@ -25,8 +25,7 @@ void CheckOptionsFitData(const TrainOptions& options, const Dataset& data) {
   if (options.kernel == KernelType::kPrecomputed &&
       (features.columns != features.rows || features.is_sparse())) {
     throw DataError(fmt::format(
-        "a precomputed kernel must be a dense matrix of shape ({0}, {0}), not ({0}, {1})",
-        features.rows, features.columns));
+        "a precomputed kernel must be a dense square matrix of shape ({0}, {0}), not {2}({0}, {1})", features.rows, features.columns, features.is_sparse() ? "a sparse one of shape " : ""));
   }
   if (data.class_count > 2 &&
       static_cast<double>(data.class_count * features.columns) > kMostWeights) {
@@ -145,9 +144,7 @@ std::vector<double> BalancedClassWeights(const Dataset& data) {
 
 void AddClassTotals(const Dataset& data, std::vector<double>& totals) {
   totals.resize(data.class_count);
-  for (const uint32_t row : ListRows(data)) {
-    totals[static_cast<size_t>(data.labels[row])] += data.weights.empty() ? 1 : data.weights[row];
-  }
+  for (const uint32_t row : ListRows(data)) ++totals[static_cast<size_t>(data.labels[row])];
 }
 
 std::vector<double> BalanceTotals(std::vector<double> totals) {

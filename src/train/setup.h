@@ -35,7 +35,7 @@ uint64_t EpochsCounted(const TrainOptions& options, uint64_t converged_after, si
 Model ModelOfState(const TrainState& state, const TrainOptions& options, size_t columns,
                    size_t class_count);
 
-// BalancedClassWeights in two steps: the total weight of each class, and the weights that even
+// BalancedClassWeights in two steps: the rows of each class, and the weights that even
 // them.
 void AddClassTotals(const Dataset& data, std::vector<double>& totals);
 std::vector<double> BalanceTotals(std::vector<double> totals);

@@ -1,0 +1,129 @@
+#include "convert.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "checks.h"
+#include "names.h"
+#include "row_scaler.h"
+
+namespace novikoff::python {
+namespace {
+
+using AnyArray = nb::ndarray<nb::ro, nb::device::cpu>;
+using AnyVector = nb::ndarray<nb::ro, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+// Whether the array holds Wide rather than Narrow.
+template <class Narrow, class Wide, class Any>
+bool IsWide(const Any& array) {
+  if (array.dtype() != nb::dtype<Narrow>() && array.dtype() != nb::dtype<Wide>()) throw nb::type_error("an array has the wrong dtype");
+  return array.dtype() == nb::dtype<Wide>();
+}
+
+Matrix CsrOf(const nb::tuple& parts) {
+  const auto values = nb::cast<AnyVector>(parts[0], false);
+  const auto indices = nb::cast<AnyVector>(parts[1], false);
+  const auto offsets = nb::cast<AnyVector>(parts[2], false);
+  if (offsets.size() == 0) throw MalformedCsr();
+  const Matrix matrix = {.rows = offsets.size() - 1,
+                         .columns = nb::cast<size_t>(parts[3]),
+                         .values = values.data(),
+                         .is_double = IsWide<float, double>(values),
+                         .indices = indices.data(),
+                         .offsets = offsets.data(),
+                         .wide_indices = IsWide<int32_t, int64_t>(indices),
+                         .wide_offsets = IsWide<int32_t, int64_t>(offsets)};
+  if (matrix.offset(matrix.rows) > std::min(values.size(), indices.size())) throw MalformedCsr();
+  return matrix;
+}
+
+template <class T>
+std::span<const T> OptionalSpan(nb::handle array) {
+  return array.is_none() ? std::span<const T>() : SpanOf(nb::cast<Array<T>>(array, false));
+}
+
+using Setter = void (*)(TrainOptions&, nb::handle);
+
+template <auto kField, class T>
+void Set(TrainOptions& options, nb::handle value) {
+  if constexpr (std::is_enum_v<T>) {
+    const std::optional<T> named = FromName<T>(nb::cast<std::string>(value));
+    if (!named) throw nb::cast_error();
+    options.*kField = *named;
+  } else {
+    options.*kField = nb::cast<T>(value);
+  }
+}
+
+const std::map<std::string_view, Setter>& Setters() {
+  using O = TrainOptions;
+  static const std::map<std::string_view, Setter> setters = {
+      {"algorithm", Set<&O::algorithm, Algorithm>},
+      {"order", Set<&O::order, Order>},
+      {"zero_is_positive", Set<&O::zero_is_positive, bool>},
+      {"eta0", Set<&O::eta, double>},
+      {"margin", Set<&O::margin, double>},
+      {"scale", Set<&O::scale, Scale>},
+      {"fit_intercept", Set<&O::bias, bool>},
+      {"random_state", Set<&O::seed, uint64_t>},
+      {"kernel", Set<&O::kernel, KernelType>},
+      {"gamma", Set<&O::gamma, double>},
+      {"degree", Set<&O::degree, int>},
+      {"coef0", Set<&O::coef0, double>},
+      {"max_iter", Set<&O::max_epochs, uint64_t>},
+      {"max_updates", Set<&O::max_updates, uint64_t>},
+      {"one_vs_rest", Set<&O::one_vs_rest, bool>},
+      {"class_weight", [](O& options, nb::handle value) { options.class_weights = VectorOf<double>(value); }},
+      {"init", [](O& options, nb::handle value) { options.init = {VectorOf<double>(value[0]), VectorOf<double>(value[1])}; }},
+      {"penalty", [](O& options, nb::handle value) { options.penalty = {nb::cast<double>(value[0]), nb::cast<double>(value[1])}; }},
+      {"tol",
+       [](O& options, nb::handle value) {
+         options.plateau = {nb::cast<double>(value[0]), nb::cast<uint64_t>(value[1]),
+                            value[2].is_none() ? std::vector<uint32_t>() : VectorOf<uint32_t>(value[2])};
+       }},
+  };
+  return setters;
+}
+
+}  // namespace
+
+Matrix MatrixOf(nb::handle rows) {
+  if (nb::isinstance<nb::tuple>(rows)) return CsrOf(nb::borrow<nb::tuple>(rows));
+  const auto array = nb::cast<AnyArray>(rows, false);
+  if (array.ndim() != 2 || array.stride(0) < 0 || array.stride(1) < 0) {
+    throw nb::value_error("the rows must be a two-dimensional array with no negative stride");
+  }
+  return {.rows = array.shape(0),
+          .columns = array.shape(1),
+          .values = array.data(),
+          .is_double = IsWide<float, double>(array),
+          .row_stride = static_cast<size_t>(array.stride(0)),
+          .column_stride = static_cast<size_t>(array.stride(1))};
+}
+
+nb::object ToPython(const Matrix& matrix) {
+  MatrixBuffer copy(matrix.columns, matrix.is_sparse());
+  AppendRows(matrix, ListRows({.features = matrix}), copy);
+  if (!copy.sparse) return ToNumpy(std::move(copy.values), {matrix.rows, matrix.columns});
+  return nb::make_tuple(ToNumpy(std::move(copy.values)), ToNumpy(std::move(copy.indices)), ToNumpy(std::move(copy.offsets)), matrix.columns);
+}
+
+Dataset DatasetOf(const nb::tuple& data) {
+  return {MatrixOf(data[0]), OptionalSpan<int32_t>(data[1]), nb::cast<size_t>(data[2]), OptionalSpan<double>(data[3]), OptionalSpan<uint32_t>(data[4])};
+}
+
+TrainOptions OptionsOf(const nb::dict& options) {
+  TrainOptions parsed;
+  for (const auto [key, value] : options) {
+    const auto name = nb::cast<std::string>(key);
+    try {
+      if (!value.is_none()) Setters().at(name)(parsed, value);
+    } catch (const nb::cast_error&) {
+      throw OptionError(fmt::format("the parameter '{}' cannot be {}", name, nb::repr(value).c_str()));
+    }
+  }
+  return parsed;
+}
+
+}  // namespace novikoff::python

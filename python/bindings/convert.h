@@ -1,0 +1,76 @@
+// Between Python's objects and the library's. Arrays are viewed, not copied.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "novikoff/novikoff.h"
+
+namespace novikoff::python {
+
+namespace nb = nanobind;
+
+template <class T>
+using Array = nb::ndarray<const T, nb::c_contig, nb::device::cpu>;
+
+template <class T>
+std::span<const T> SpanOf(const Array<T>& array) {
+  return {array.data(), array.size()};
+}
+
+template <class T>
+std::vector<T> VectorOf(nb::handle array) {
+  const auto values = nb::cast<Array<T>>(array);
+  return {values.data(), values.data() + values.size()};
+}
+
+// Hands a container's elements to NumPy.
+template <class Container>
+nb::object ToNumpy(Container values, std::initializer_list<size_t> shape = {}) {
+  auto owned = std::make_unique<Container>(std::move(values));
+  auto* data = owned->data();
+  const size_t size = owned->size();
+  const nb::capsule owner(owned.release(), [](void* pointer) noexcept { delete static_cast<Container*>(pointer); });
+  using Result = nb::ndarray<nb::numpy, std::remove_pointer_t<decltype(data)>>;
+  return nb::cast(shape.size() == 0 ? Result(data, {size}, owner) : Result(data, shape, owner));
+}
+
+// A two-dimensional array of floats, or CSR as (values, indices, offsets, columns). The caller
+// keeps them alive.
+Matrix MatrixOf(nb::handle rows);
+// A copy, in the same two forms.
+nb::object ToPython(const Matrix& matrix);
+
+// (rows, labels, class count, weights or None, subset or None).
+Dataset DatasetOf(const nb::tuple& data);
+
+// The fields of TrainOptions by name. None leaves a default.
+TrainOptions OptionsOf(const nb::dict& options);
+
+// Runs work(context) without the GIL, and lets Ctrl-C stop it.
+template <class Work>
+auto Released(int threads, const Work& work) {
+  const Context context = {threads, [](double) {
+                             const nb::gil_scoped_acquire gil;
+                             return PyErr_CheckSignals() == 0;
+                           }};
+  try {
+    const nb::gil_scoped_release released;
+    return work(context);
+  } catch (const Cancelled&) {
+    throw nb::python_error();
+  }
+}
+
+void BindModel(nb::module_& module);
+void BindTraining(nb::module_& module);
+
+}  // namespace novikoff::python

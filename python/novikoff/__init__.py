@@ -1,0 +1,22 @@
+"""A fast, exact perceptron toolkit with scikit-learn's interface."""
+
+from novikoff import _core
+from novikoff._kernel import KernelPerceptron, VotedPerceptron
+from novikoff._linear import AveragedPerceptron, FewestErrorsClassifier, PocketPerceptron
+from novikoff._load import load
+from novikoff._perceptron import Perceptron
+from novikoff._separability import Separability, WeightedRow, separability
+
+__version__ = _core.version()
+__all__ = [
+    "AveragedPerceptron",
+    "FewestErrorsClassifier",
+    "KernelPerceptron",
+    "Perceptron",
+    "PocketPerceptron",
+    "Separability",
+    "VotedPerceptron",
+    "WeightedRow",
+    "load",
+    "separability",
+]

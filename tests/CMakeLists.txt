@@ -1,0 +1,17 @@
+if(NOVIKOFF_BUILD_TESTS)
+  file(GLOB sources CONFIGURE_DEPENDS cpp/*.cc)
+  add_executable(novikoff_tests ${sources})
+  target_link_libraries(novikoff_tests PRIVATE novikoff_core GTest::gtest_main)
+  # The tests are not what is being timed, and this halves their build.
+  target_compile_options(novikoff_tests PRIVATE -O1)
+  include(GoogleTest)
+  gtest_discover_tests(novikoff_tests DISCOVERY_MODE PRE_TEST)
+endif()
+
+if(NOVIKOFF_BUILD_FUZZERS)
+  foreach(name table libsvm model)
+    add_executable(fuzz_${name} fuzz/${name}.cc fuzz/harness.cc $<TARGET_OBJECTS:novikoff_io>)
+    target_link_libraries(fuzz_${name} PRIVATE novikoff_io)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()

@@ -1,0 +1,87 @@
+"""Test accuracy with default settings, on public data."""
+
+import pytest
+
+from support import DATA, fields, plain_build_only, run, shared
+
+pytestmark = plain_build_only
+
+# scikit-learn's LogisticRegression on the same splits, in percent.
+LOGISTIC = {
+    "adult": 85.3,
+    "a9a": 85.0,
+    "dna": 94.9,
+    "optdigits": 95.0,
+    "letterdata": 77.3,
+    "credit": 76.8,
+    "loan_train": 81.1,
+}
+LABELS = {"letterdata.csv": "letter", "credit.csv": "default", "wdbc.data": 2}
+
+
+def split(name, write):
+    """The training file, its label option, and the test file."""
+    pairs = {"a9a": ("a9a", "a9a.t"), "dna": ("dna.scale", "dna.scale.t")}
+    pairs["optdigits"] = ("optdigits.tra", "optdigits.tes")
+    if name in pairs:
+        return shared(pairs[name][0]), "--test", shared(pairs[name][1])
+    if name == "adult":
+        test = shared("adult.test").read_bytes().replace(b"K.", b"K")
+        return shared("adult.data"), "--test", write(test)
+    header, *rows = shared(f"{name}.csv").read_bytes().splitlines(keepends=True)
+    is_test = [i >= 16_000 if name == "letterdata" else i % 4 == 3 for i in range(len(rows))]
+    train, test = (
+        write(header + b"".join(row for row, t in zip(rows, is_test, strict=True) if t == wanted))
+        for wanted in (False, True)
+    )
+    return train, "--label", LABELS.get(f"{name}.csv", "Loan_Status"), "--test", test
+
+
+def accuracy(name, write, *options):
+    return 100 * fields("train", *split(name, write), *options)["test_accuracy"]
+
+
+def test_the_default_learner_matches_logistic_regression(write):
+    ours = {name: accuracy(name, write) for name in LOGISTIC}
+    assert sum(ours.values()) >= sum(LOGISTIC.values()), ours
+    for name in ("adult", "a9a", "dna", "optdigits", "letterdata"):
+        assert ours[name] >= LOGISTIC[name] - 1, ours
+
+
+@pytest.mark.parametrize(("name", "svc"), [("letterdata", 97.0), ("optdigits", 97.1)])
+def test_rbf_is_close_to_a_support_vector_machine(name, svc, write):
+    assert accuracy(name, write, "--kernel", "rbf") >= svc - 0.5
+
+
+def test_voting_is_close_to_averaging(write):
+    assert accuracy("dna", write, "--algorithm", "voted") >= accuracy("dna", write) - 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "most"),
+    [
+        ("pima-indians-diabetes.csv", 148),
+        ("heart_scale", 24),
+        ("haberman.csv", 66),
+        ("hw1_18_train.dat", 46),
+    ],
+)
+def test_fewest_errors(name, most, model):
+    assert not fields("train", shared(name), "--algorithm", "fewest-errors", "-o", model)["optimal"]
+    assert fields("eval", model, shared(name))["errors"] <= most
+
+
+def test_every_labelled_file_trains():
+    shared("README.md")
+    for path in DATA.iterdir():
+        if path.name not in ("README.md", "loan_test.csv"):
+            options = ("--label", LABELS[path.name]) if path.name in LABELS else ()
+            result = fields("train", path, *options)
+            assert result["training_errors"] < result["rows"] / 2, path
+
+
+def test_loans_from_raw_file_to_predictions(model):
+    run("train", shared("loan_train.csv"), "-o", model)
+    result = fields("predict", model, shared("loan_test.csv"))
+    assert len(result["predictions"]) == 367
+    assert (set(result["predictions"]), result["ids"][0]) == ({"N", "Y"}, "LP001015")

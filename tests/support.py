@@ -1,0 +1,47 @@
+"""Runs the program as a user would."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = Path(os.environ.get("NOVIKOFF_PROGRAM", ROOT / "build" / "novikoff")).resolve()
+EXAMPLES = ROOT / "examples"
+DATA = Path(os.environ.get("NOVIKOFF_DATA", ROOT.parent / "shared" / "data")).resolve()
+
+# A sanitizer needs a vast address space, and is slow.
+plain_build_only = pytest.mark.skipif("NOVIKOFF_PROGRAM" in os.environ, reason="a sanitized build")
+
+
+def shared(name):
+    if not (DATA / name).exists():
+        pytest.skip(f"{name} is not in NOVIKOFF_DATA")
+    return DATA / name
+
+
+def run(*arguments, status=0, **keywords):
+    done = subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, **keywords)
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert done.returncode == status, done.stderr
+    assert "Sanitizer" not in done.stderr
+    assert "runtime error" not in done.stderr
+    return done
+
+
+def fields(*arguments, **keywords):
+    return json.loads(run(*arguments, "--json", **keywords).stdout)
+
+
+def refusal(*arguments, status=1, **keywords):
+    """The message of a run that must fail."""
+    done = run(*arguments, status=status, **keywords)
+    assert done.stdout == ""
+    return done.stderr.splitlines()[-1]
+
+
+def words(text):
+    """Text without its line breaks and padding."""
+    return " ".join(text.split())
