@@ -37,7 +37,9 @@ def separable(random: Generator, rows: int, columns: int, gap: float) -> Labelle
     return X[kept], (distances[kept] > 0).astype(int)
 
 
-def sparse_rows(random: Generator, rows: int, columns: int, per_row: int, **labelling: Any) -> Labelled:
+def sparse_rows(
+    random: Generator, rows: int, columns: int, per_row: int, **labelling: Any
+) -> Labelled:
     # One index from each stretch of the columns, so they ascend and never repeat.
     stretch = columns // per_row
     indices = random.integers(0, stretch, (rows, per_row), dtype=np.int32)
@@ -59,7 +61,9 @@ def write_libsvm(path: Path, X: Any, y: NDArray[Any], after_label: str = "") -> 
     indices, values = (array.reshape(len(y), -1) for array in (X.indices + 1, X.data.round(4)))
     lines = polars.select(polars.Series([f"{2 * label - 1}{after_label}" for label in y]))
     entries = [
-        polars.format("{}:{}", polars.Series(indices[:, k]), polars.Series(values[:, k])).alias(str(k))
+        polars.format("{}:{}", polars.Series(indices[:, k]), polars.Series(values[:, k])).alias(
+            str(k)
+        )
         for k in range(indices.shape[1])
     ]
     lines.with_columns(entries).write_csv(

@@ -52,7 +52,9 @@ def s8(settings: Settings) -> Iterator[Row]:
     yield Row("S8", work, "Polars + scikit-learn", ours, theirs, 3, agreement)
     default = train(path, settings, "--max-epochs", 5)
     agreement = both_accuracies(accuracy(default), theirs.result.score(X, y))
-    yield Row("S8", f"{work}, default learner", "Polars + scikit-learn", default, theirs, 1, agreement)
+    yield Row(
+        "S8", f"{work}, default learner", "Polars + scikit-learn", default, theirs, 1, agreement
+    )
     theirs = measure(lambda: _pandas_and_mlpack(path), settings)
     predicted = mlpack.perceptron(input_model=theirs.result, test=X)["predictions"]
     agreement = both_accuracies(accuracy(ours), (predicted == y).mean())
@@ -80,7 +82,11 @@ def s9(settings: Settings) -> Iterator[Row]:
     yield Row("S9", work, "Vowpal Wabbit", ours, theirs, 4, agreement)
 
     # A loose tolerance is the nearest that it has to one pass.
-    theirs = measure(lambda: run("liblinear-train", "-q", "-s", 3, "-e", 1e9, path, model), settings)
+    theirs = measure(
+        lambda: run("liblinear-train", "-q", "-s", 3, "-e", 1e9, path, model), settings
+    )
     printed = run("liblinear-predict", path, model, settings.folder / "predictions").output
     right, rows = map(int, re.findall(r"\((\d+)/(\d+)\)", printed)[0])
-    yield Row("S9", work, "LIBLINEAR", ours, theirs, 2, both_accuracies(accuracy(ours), right / rows))
+    yield Row(
+        "S9", work, "LIBLINEAR", ours, theirs, 2, both_accuracies(accuracy(ours), right / rows)
+    )

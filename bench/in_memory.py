@@ -75,7 +75,15 @@ def _to_convergence(work: str, X: Any, y: Any, target: float, settings: Settings
     same_passes = novikoff.Perceptron(max_iter=timed, **parameters).fit(X, y)
     agreement = require_equal(same_passes.coef_, peer.coef_, "weights")
     name = "scikit-learn" + (f", from {timed:,} passes" if timed < needed else "")
-    return Row("S4", f"PLA to convergence, {work}, {needed:,} passes", name, ours, theirs, target, agreement)
+    return Row(
+        "S4",
+        f"PLA to convergence, {work}, {needed:,} passes",
+        name,
+        ours,
+        theirs,
+        target,
+        agreement,
+    )
 
 
 def s4(settings: Settings) -> Iterator[Row]:
@@ -137,7 +145,9 @@ def s7(settings: Settings) -> Iterator[Row]:
         X, y = data.dense(settings.random(), settings.rows(50_000), 50, flipped=flipped)
         ours = measure(partial(novikoff.separability, X, y), settings)
         theirs = measure(partial(_is_feasible, X, y), settings)
-        agreement = require_equal([ours.result.separable, ours.result.exact], [theirs.result, True], "verdicts")
+        agreement = require_equal(
+            [ours.result.separable, ours.result.exact], [theirs.result, True], "verdicts"
+        )
         work = f"separability with its proof, {len(X):,} x 50, {answer}"
         yield Row("S7", work, "SciPy HiGHS", ours, theirs, 50, agreement)
 
@@ -145,12 +155,23 @@ def s7(settings: Settings) -> Iterator[Row]:
 def s10(settings: Settings) -> Iterator[Row]:
     X, y = data.dense(settings.random(), settings.rows(1_000_000), 100)
     parameters = {"max_iter": 2, "tol": None, "shuffle": False}
-    models = [kind(**parameters).fit(X, y) for kind in (novikoff.Perceptron, linear_model.Perceptron)]
+    models = [
+        kind(**parameters).fit(X, y) for kind in (novikoff.Perceptron, linear_model.Perceptron)
+    ]
     for rows, target in ((X, 2), (X[:1], 10)):
         ours, theirs = (measure(partial(model.predict, rows), settings) for model in models)
         agreement = require_equal(ours.result, theirs.result, "classes")
         share = Machine(settings).of_bandwidth(rows.nbytes, ours, CORES) if len(rows) > 1 else ""
-        yield Row("S10", f"predict {len(rows):,} x 100", "scikit-learn", ours, theirs, target, agreement, share)
+        yield Row(
+            "S10",
+            f"predict {len(rows):,} x 100",
+            "scikit-learn",
+            ours,
+            theirs,
+            target,
+            agreement,
+            share,
+        )
     X, y = load_iris(return_X_y=True)
     ours = measure(lambda: novikoff.Perceptron().fit(X, y), settings)
     theirs = measure(lambda: linear_model.Perceptron().fit(X, y), settings)

@@ -25,7 +25,8 @@ def describe(machine: Any) -> str:
     return (
         f"{model[0]}, {len(os.sched_getaffinity(0))} cores, {_core.instruction_set()}. One core "
         f"reads {machine.bytes_per_second / 1e9:.0f} GB/s and multiplies float32 matrices at "
-        f"{machine.flops / 1e9:.0f} GFLOP/s.\n" + ", ".join(f"{name} {version(name)}" for name in PEERS)
+        f"{machine.flops / 1e9:.0f} GFLOP/s.\n"
+        + ", ".join(f"{name} {version(name)}" for name in PEERS)
     )
 
 

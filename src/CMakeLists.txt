@@ -11,6 +11,8 @@ target_include_directories(novikoff_base PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(novikoff_base PRIVATE NOVIKOFF_VERSION="${PROJECT_VERSION}")
 
 novikoff_layer(simd novikoff_base hwy::hwy)
+# Highway compiles each kernel file once per target, by including it again.
+set_target_properties(novikoff_simd PROPERTIES UNITY_BUILD OFF)
 # The kernels keep arrays of vectors, which the scalable instruction sets forbid. The other
 # targets left out would only repeat a neighbour's code.
 set(unused_targets HWY_SSSE3 HWY_SVE HWY_SVE2 HWY_SVE_256 HWY_SVE2_128 HWY_RVV)
@@ -23,6 +25,8 @@ target_compile_definitions(novikoff_simd PUBLIC "HWY_DISABLED_TARGETS=(${unused_
 novikoff_layer(data novikoff_simd FastFloat::fast_float novikoff::utf8proc)
 novikoff_layer(model novikoff_data nlohmann_json::nlohmann_json)
 novikoff_layer(separability novikoff_model novikoff::gmp)
+# The checker shares nothing with the solver, not even a translation unit.
+set_source_files_properties(separability/verify.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 novikoff_layer(train novikoff_separability)
 
 add_library(novikoff STATIC)

@@ -17,7 +17,8 @@ using AnyVector = nb::ndarray<nb::ro, nb::ndim<1>, nb::c_contig, nb::device::cpu
 // Whether the array holds Wide rather than Narrow.
 template <class Narrow, class Wide, class Any>
 bool IsWide(const Any& array) {
-  if (array.dtype() != nb::dtype<Narrow>() && array.dtype() != nb::dtype<Wide>()) throw nb::type_error("an array has the wrong dtype");
+  if (array.dtype() != nb::dtype<Narrow>() && array.dtype() != nb::dtype<Wide>())
+    throw nb::type_error("an array has the wrong dtype");
   return array.dtype() == nb::dtype<Wide>();
 }
 
@@ -74,13 +75,21 @@ const std::map<std::string_view, Setter>& Setters() {
       {"max_iter", Set<&O::max_epochs, uint64_t>},
       {"max_updates", Set<&O::max_updates, uint64_t>},
       {"one_vs_rest", Set<&O::one_vs_rest, bool>},
-      {"class_weight", [](O& options, nb::handle value) { options.class_weights = VectorOf<double>(value); }},
-      {"init", [](O& options, nb::handle value) { options.init = {VectorOf<double>(value[0]), VectorOf<double>(value[1])}; }},
-      {"penalty", [](O& options, nb::handle value) { options.penalty = {nb::cast<double>(value[0]), nb::cast<double>(value[1])}; }},
+      {"class_weight",
+       [](O& options, nb::handle value) { options.class_weights = VectorOf<double>(value); }},
+      {"init",
+       [](O& options, nb::handle value) {
+         options.init = {VectorOf<double>(value[0]), VectorOf<double>(value[1])};
+       }},
+      {"penalty",
+       [](O& options, nb::handle value) {
+         options.penalty = {nb::cast<double>(value[0]), nb::cast<double>(value[1])};
+       }},
       {"tol",
        [](O& options, nb::handle value) {
-         options.plateau = {nb::cast<double>(value[0]), nb::cast<uint64_t>(value[1]),
-                            value[2].is_none() ? std::vector<uint32_t>() : VectorOf<uint32_t>(value[2])};
+         options.plateau = {
+             nb::cast<double>(value[0]), nb::cast<uint64_t>(value[1]),
+             value[2].is_none() ? std::vector<uint32_t>() : VectorOf<uint32_t>(value[2])};
        }},
   };
   return setters;
@@ -106,11 +115,13 @@ nb::object ToPython(const Matrix& matrix) {
   MatrixBuffer copy(matrix.columns, matrix.is_sparse());
   AppendRows(matrix, ListRows({.features = matrix}), copy);
   if (!copy.sparse) return ToNumpy(std::move(copy.values), {matrix.rows, matrix.columns});
-  return nb::make_tuple(ToNumpy(std::move(copy.values)), ToNumpy(std::move(copy.indices)), ToNumpy(std::move(copy.offsets)), matrix.columns);
+  return nb::make_tuple(ToNumpy(std::move(copy.values)), ToNumpy(std::move(copy.indices)),
+                        ToNumpy(std::move(copy.offsets)), matrix.columns);
 }
 
 Dataset DatasetOf(const nb::tuple& data) {
-  return {MatrixOf(data[0]), OptionalSpan<int32_t>(data[1]), nb::cast<size_t>(data[2]), OptionalSpan<double>(data[3]), OptionalSpan<uint32_t>(data[4])};
+  return {MatrixOf(data[0]), OptionalSpan<int32_t>(data[1]), nb::cast<size_t>(data[2]),
+          OptionalSpan<double>(data[3]), OptionalSpan<uint32_t>(data[4])};
 }
 
 TrainOptions OptionsOf(const nb::dict& options) {
@@ -120,7 +131,8 @@ TrainOptions OptionsOf(const nb::dict& options) {
     try {
       if (!value.is_none()) Setters().at(name)(parsed, value);
     } catch (const nb::cast_error&) {
-      throw OptionError(fmt::format("the parameter '{}' cannot be {}", name, nb::repr(value).c_str()));
+      throw OptionError(
+          fmt::format("the parameter '{}' cannot be {}", name, nb::repr(value).c_str()));
     }
   }
   return parsed;

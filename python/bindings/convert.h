@@ -38,7 +38,8 @@ nb::object ToNumpy(Container values, std::initializer_list<size_t> shape = {}) {
   auto owned = std::make_unique<Container>(std::move(values));
   auto* data = owned->data();
   const size_t size = owned->size();
-  const nb::capsule owner(owned.release(), [](void* pointer) noexcept { delete static_cast<Container*>(pointer); });
+  const nb::capsule owner(owned.release(),
+                          [](void* pointer) noexcept { delete static_cast<Container*>(pointer); });
   using Result = nb::ndarray<nb::numpy, std::remove_pointer_t<decltype(data)>>;
   return nb::cast(shape.size() == 0 ? Result(data, {size}, owner) : Result(data, shape, owner));
 }

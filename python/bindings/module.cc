@@ -5,10 +5,12 @@
 namespace novikoff::python {
 namespace {
 
-nb::dict Decide(const nb::tuple& given, int32_t positive, std::optional<double> budget, int threads) {
+nb::dict Decide(const nb::tuple& given, int32_t positive, std::optional<double> budget,
+                int threads) {
   const Dataset data = DatasetOf(given);
   Separability result = Released(threads, [&](const Context& context) {
-    return CheckSeparability(data, {positive, budget.value_or(SeparabilityOptions().budget)}, context);
+    return CheckSeparability(data, {positive, budget.value_or(SeparabilityOptions().budget)},
+                             context);
   });
   nb::list rows;
   for (const WeightedRow& row : result.rows) rows.append(nb::make_tuple(row.row, row.weight));
@@ -46,7 +48,8 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   const nb::exception<novikoff::MalformedCsr> malformed(module, "MalformedCsr", PyExc_ValueError);
   novikoff::python::BindModel(module);
   novikoff::python::BindTraining(module);
-  module.def("separability", &novikoff::python::Decide, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  module.def("separability", &novikoff::python::Decide, nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg());
   module.def("version", &novikoff::Version);
   module.def("instruction_set", &novikoff::InstructionSet);
 }

@@ -12,13 +12,16 @@ namespace novikoff::python {
 namespace {
 
 // (model, updates, epochs, stop reason, optimal). With a state, it carries on from there.
-nb::tuple Run(const nb::tuple& given, const nb::dict& given_options, TrainState* state, int threads) {
+nb::tuple Run(const nb::tuple& given, const nb::dict& given_options, TrainState* state,
+              int threads) {
   const Dataset data = DatasetOf(given);
   const TrainOptions options = OptionsOf(given_options);
   TrainResult result = Released(threads, [&](const Context& context) {
-    return state == nullptr ? Train(data, options, context) : Resume(data, options, *state, context);
+    return state == nullptr ? Train(data, options, context)
+                            : Resume(data, options, *state, context);
   });
-  return nb::make_tuple(std::move(result.model), result.updates, result.epochs, std::string(NameOf(result.stop_reason)), result.optimal);
+  return nb::make_tuple(std::move(result.model), result.updates, result.epochs,
+                        std::string(NameOf(result.stop_reason)), result.optimal);
 }
 
 DataSummary Summarize(const nb::tuple& given, const nb::dict& given_options) {
@@ -39,7 +42,8 @@ DataSummary Summarize(const nb::tuple& given, const nb::dict& given_options) {
 }
 
 DataSummary Merged(DataSummary summary, const DataSummary& other) {
-  if (summary.columns != other.columns) throw DataError("the partitions differ in their number of features");
+  if (summary.columns != other.columns)
+    throw DataError("the partitions differ in their number of features");
   summary.rows += other.rows;
   summary.total_weight += other.total_weight;
   summary.moments.Merge(other.moments);
@@ -60,16 +64,18 @@ nb::tuple Start(const DataSummary& summary, const nb::dict& given_options) {
 template <class Struct, class Tie>
 void BindPickling(nb::class_<Struct>& type, Tie tie) {
   type.def("__getstate__", [tie](Struct& self) {
-    return std::apply([](const auto&... fields) {
-      const auto pack = []<class Field>(const Field& field) {
-        if constexpr (std::is_arithmetic_v<Field>) {
-          return nb::cast(field);
-        } else {
-          return ToNumpy(field);
-        }
-      };
-      return nb::make_tuple(pack(fields)...);
-    }, tie(self));
+    return std::apply(
+        [](const auto&... fields) {
+          const auto pack = []<class Field>(const Field& field) {
+            if constexpr (std::is_arithmetic_v<Field>) {
+              return nb::cast(field);
+            } else {
+              return ToNumpy(field);
+            }
+          };
+          return nb::make_tuple(pack(fields)...);
+        },
+        tie(self));
   });
   type.def("__setstate__", [tie](Struct& self, const nb::tuple& packed) {
     Struct unpacked;
@@ -89,8 +95,13 @@ void BindPickling(nb::class_<Struct>& type, Tie tie) {
 void BindState(nb::module_& module) {
   nb::class_<TrainState> state(module, "State");
   state.def(nb::init())
+      .def_ro("visits", &TrainState::visits)
+      .def("copy", [](const TrainState& self) { return self; })
       .def("coefficients", [](const TrainState& self) { return ToNumpy(self.coefficients); })
-      .def("mean", [](const TrainState& self) { return ToNumpy(MeanCoefficients(self.coefficients, self.lag, self.visits)); })
+      .def("mean",
+           [](const TrainState& self) {
+             return ToNumpy(MeanCoefficients(self.coefficients, self.lag, self.visits));
+           })
       .def("restarted",
            [](TrainState self, nb::handle coefficients, uint64_t epochs) {
              self.coefficients = VectorOf<double>(coefficients);
@@ -99,13 +110,15 @@ void BindState(nb::module_& module) {
              self.epochs = epochs;
              return self;
            })
-      .def("model", [](const TrainState& self, const DataSummary& summary, const nb::dict& options) {
+      .def("model", [](const TrainState& self, const DataSummary& summary,
+                       const nb::dict& options) {
         Model model = ModelOfState(self, OptionsOf(options), summary.columns, summary.class_count);
         model.schema.means = summary.moments.Means();
         return model;
       });
   BindPickling(state, [](TrainState& s) {
-    return std::tie(s.coefficients, s.lag, s.l1_due, s.l1_applied, s.scaling.centers, s.scaling.factors, s.margin, s.unit, s.visits, s.epochs);
+    return std::tie(s.coefficients, s.lag, s.l1_due, s.l1_applied, s.scaling.centers,
+                    s.scaling.factors, s.margin, s.unit, s.visits, s.epochs);
   });
 }
 
@@ -122,7 +135,8 @@ void BindSummary(nb::module_& module) {
       });
   BindPickling(summary, [](DataSummary& s) {
     Moments& m = s.moments;
-    return std::tie(s.rows, s.columns, s.class_count, s.total_weight, m.rows, m.counts, m.shifts, m.sums, m.squares, m.peaks);
+    return std::tie(s.rows, s.columns, s.class_count, s.total_weight, m.rows, m.counts, m.shifts,
+                    m.sums, m.squares, m.peaks);
   });
 }
 
@@ -133,7 +147,8 @@ void BindTraining(nb::module_& module) {
   BindState(module);
   module.def("train", &Run, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("summarize", &Summarize);
-  module.def("balance", [](nb::handle totals) { return ToNumpy(BalanceTotals(VectorOf<double>(totals))); });
+  module.def("balance",
+             [](nb::handle totals) { return ToNumpy(BalanceTotals(VectorOf<double>(totals))); });
 }
 
 }  // namespace novikoff::python

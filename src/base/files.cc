@@ -69,7 +69,8 @@ ptrdiff_t Descriptor::Read(char* bytes, size_t size) const {
 
 void ThrowFileError(std::string_view action, const std::filesystem::path& path) {
   const int cause = errno;
-  throw FileError(cause, fmt::format("cannot {} {}: {}", action, path.string(), std::generic_category().message(cause)));
+  throw FileError(cause, fmt::format("cannot {} {}: {}", action, path.string(),
+                                     std::generic_category().message(cause)));
 }
 
 std::string ReadFile(const std::filesystem::path& path, size_t limit) {

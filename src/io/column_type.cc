@@ -11,8 +11,6 @@ namespace {
 
 using Word = WordList::Word;
 
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-
 // Each run of digits becomes one '9', and each run of ASCII letters one 'a'.
 std::string ShapeOf(std::string_view text) {
   std::string shape;

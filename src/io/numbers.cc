@@ -12,8 +12,6 @@ namespace {
 
 constexpr size_t kLongestNumber = 400;
 
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-
 // Every script has its ten digits in a row, from zero.
 char DigitOf(int32_t code) {
   int32_t zero = code;

@@ -9,6 +9,8 @@
 
 namespace novikoff {
 
+inline bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+
 // A cell's value under each decimal mark. A word has neither.
 struct NumberReadings {
   std::optional<double> with_point;

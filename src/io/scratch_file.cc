@@ -43,9 +43,12 @@ void ScratchFile::Read(uint64_t offset, char* bytes, size_t size) const {
 
 void ScratchFile::Fail(std::string_view action) const {
   const int number = errno;
- const std::string cause = std::generic_category().message(number); throw FileError(number,fmt::format(
-      "cannot {} the temporary file in {}: {}; set TMPDIR to a folder with more free space", action,
-      folder_, cause));
+  const std::string cause = std::generic_category().message(number);
+  throw FileError(
+      number,
+      fmt::format(
+          "cannot {} the temporary file in {}: {}; set TMPDIR to a folder with more free space",
+          action, folder_, cause));
 }
 
 }  // namespace novikoff

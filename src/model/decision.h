@@ -34,11 +34,19 @@ template <class Settle>
 class RoundedScores {
  public:
   RoundedScores(const double* scores, double bound, const Settle& settle)
-      : scores_(scores), bound_(2 * bound), settle_(settle) {}
+      : scores_(scores), bound_(bound), settle_(settle) {}
 
   int Sign(const Difference& difference) const {
     const double value = difference.Of(scores_);
-    return SignIsSure(value, bound_) ? SignOf(value) : settle_(difference);
+    return SignIsSure(value, 2 * bound_) ? SignOf(value) : settle_(difference);
+  }
+
+  // The sign of a plane's score, negated unless `positive`, less `offset`.
+  int SignBeyond(size_t plane, bool positive, double offset) const {
+    const double value = PlusOrMinus(positive) * scores_[plane] - offset;
+    if (SignIsSure(value, bound_)) return SignOf(value);
+    return settle_(positive ? Difference{plane, kNoPlane, offset}
+                            : Difference{kNoPlane, plane, offset});
   }
 
   // The first plane with the highest score, leaving out `skipped`.
@@ -53,7 +61,7 @@ class RoundedScores {
     }
     size_t clear = 0;
     for (size_t p = 0; p < planes; ++p) {
-      clear += static_cast<size_t>(SignIsSure(top - scores_[p], bound_)) &
+      clear += static_cast<size_t>(SignIsSure(top - scores_[p], 2 * bound_)) &
                static_cast<size_t>(p != skipped);
     }
     if (clear + (skipped == kNoPlane ? 1 : 2) == planes) return best;

@@ -39,17 +39,21 @@ void GramSources<T>::Append(const RowScaler& scaler, RowList rows) {
   ids_.insert(ids_.end(), rows.begin(), rows.end());
   if (layout_.precomputed()) return;
   scaler.Append(rows, rows_);
-  for (size_t row = norms_.size(); layout_.sparse && row < rows_.rows; ++row) {
+  constexpr bool kIsFloat = std::is_same_v<T, float>;
+  for (size_t row = rows_.rows - rows.size(); row < rows_.rows && (layout_.sparse || kIsFloat);
+       ++row) {
     double norm = 0;
     ForEachValue(rows_.view(), row, [&](size_t, double value) { norm += value * value; });
     norms_.push_back(norm);
+    if (!kIsFloat) continue;
+    narrowed_.resize(narrowed_.size() + dense_width());
+    const double* z = &rows_.values[row * layout_.columns];
+    float* end = std::transform(z, z + layout_.columns, narrowed_.end() - dense_width(),
+                                [](double value) { return static_cast<float>(-2 * value); });
+    end[0] = 1;
+    end[1] = static_cast<float>(norm);
   }
-  if constexpr (std::is_same_v<T, float>) {
-    narrowed_.resize(narrowed_.size() + rows_.values.size());
-    std::transform(rows_.values.begin(), rows_.values.end(), narrowed_.end() - rows_.values.size(),
-                   [](double value) { return static_cast<float>(value); });
-    rows_.Clear();
-  }
+  if (kIsFloat) rows_.Clear();
 }
 
 template <Real T>
@@ -80,15 +84,18 @@ void GramTargets<T>::Append(const RowScaler& scaler, RowList rows) {
     return;
   }
   const size_t old_size = panels_.size();
-  panels_.resize(RoundUp(size_ + rows.size(), kRows) * layout.columns);
+  const size_t width = rows_.dense_width();
+  panels_.resize(RoundUp(size_ + rows.size(), kRows) * width);
   std::fill(panels_.begin() + old_size, panels_.end(), T{0});
   for (size_t first = 0; first < rows.size(); first += kRows) {
     rows_.Clear();
     rows_.Append(scaler, rows.subspan(first, std::min(kRows, rows.size() - first)));
     const T* from = rows_.dense_values();
-    for (size_t i = 0; i < rows_.size(); ++i, ++size_) {
-      T* lane = &panels_[size_ / kRows * kRows * layout.columns + size_ % kRows];
-      for (size_t j = 0; j < layout.columns; ++j) lane[j * kRows] = *from++;
+    constexpr T kFactor = std::is_same_v<T, float> ? -0.5 : 1;
+    for (size_t i = 0; i < rows_.size(); ++i, ++size_, from += width) {
+      T* lane = &panels_[size_ / kRows * kRows * width + size_ % kRows];
+      for (size_t j = 0; j < layout.columns; ++j) lane[j * kRows] = kFactor * from[j];
+      for (size_t j = layout.columns; j < width; ++j) lane[j * kRows] = from[2 * width - 3 - j];
     }
   }
 }
@@ -111,7 +118,7 @@ void GramWorker<T>::Open(const GramTargets<T>& targets, size_t panel) {
   targets_ = &targets;
   first_row_ = panel * kPanelRows<T>;
   row_count_ = std::min(kPanelRows<T>, targets.size() - first_row_);
-  spread_.assign(kPanelRows<T>, 0);
+  totals_.assign(kPanelRows<T>, 0);
   if (layout_.sparse) ScatterSparsePanel();
 }
 
@@ -176,12 +183,14 @@ void GramWorker<T>::Evaluate(const GramSources<T>& sources, size_t first, size_t
   } else if (layout_.sparse) {
     for (size_t s = 0; s < count; ++s) EvaluateSparse(sources, first + s, values + s * kRows);
   } else {
-    const auto products = kernel.type == KernelType::kRbf ? kernels_.distances : kernels_.dots;
-    products(&targets_->panels_[first_row_ * layout_.columns],
-             sources.dense_values() + first * layout_.columns, count, layout_.columns, values);
+    const bool by_differences = kernel.type == KernelType::kRbf && std::is_same_v<T, double>;
+    const size_t width = sources.dense_width();
+    (by_differences ? kernels_.distances : kernels_.dots)(&targets_->panels_[first_row_ * width],
+                                                          sources.dense_values() + first * width,
+                                                          count, width, values);
   }
   const auto gamma = static_cast<T>(kernel.gamma);
-  if (kernel.type == KernelType::kRbf) kernels_.rbf(values, count, gamma, spread_.data());
+  if (kernel.type == KernelType::kRbf) kernels_.rbf(values, count, gamma, totals_.data());
   if (kernel.type == KernelType::kPoly)
     kernels_.poly(values, count, gamma, static_cast<T>(kernel.coef0), kernel.degree);
 }

@@ -14,7 +14,8 @@
 
 namespace novikoff {
 
-// How both sets are held. Only dense rows can be held as float.
+// How both sets are held. Float is only for the RBF kernel on dense rows. It holds a source as
+// (-2 z, 1, |z|^2) and a target as (x, |x|^2, 1), so that one dot is their squared distance.
 struct GramLayout {
   Kernel kernel;
   size_t columns = 0;
@@ -34,6 +35,8 @@ class GramSources {
   void Append(const RowScaler& scaler, RowList rows);
   void Clear();
   size_t size() const { return ids_.size(); }
+  // For sparse rows, and for float.
+  double squared_norm(size_t source) const { return norms_[source]; }
 
  private:
   template <Real>
@@ -42,12 +45,12 @@ class GramSources {
   friend class GramWorker;
 
   const T* dense_values() const;
+  size_t dense_width() const { return layout_.columns + (std::is_same_v<T, float> ? 2 : 0); }
 
   GramLayout layout_;
   std::vector<uint32_t> ids_;
   MatrixBuffer rows_;
   Buffer<float> narrowed_;
-  // For sparse rows, |x|^2.
   std::vector<double> norms_;
 };
 
@@ -88,8 +91,8 @@ class GramWorker {
   // Adds terms, which are in order of source, to a line of `scores` per plane.
   void AddTerms(const GramSources<T>& sources, std::span<const Term> terms, T* scores);
 
-  // See GramKernels::rbf. It is summed over all that was evaluated since Open.
-  const T* spread() const { return spread_.data(); }
+  // The sums of the RBF values since Open.
+  const T* totals() const { return totals_.data(); }
 
  private:
   void ScatterSparsePanel();
@@ -101,7 +104,7 @@ class GramWorker {
   size_t first_row_ = 0;
   size_t row_count_ = 0;
   Buffer<T> values_;
-  Buffer<T> spread_;
+  Buffer<T> totals_;
   // A sparse panel has a line for each column that it uses, after line 0, which is all zeros.
   Buffer<T> lines_;
   std::vector<uint32_t> slots_;

@@ -15,7 +15,7 @@
 namespace novikoff {
 namespace {
 
-constexpr size_t kMostClasses = 30;
+constexpr size_t kMostTabledClasses = 30;
 constexpr size_t kMostScorecardLines = 120;
 
 // How far a line moves the score: a number per standard deviation, a category against its column's
@@ -71,7 +71,7 @@ std::string MakePage(const PageHeading& heading,
 
 void WriteQuality(JsonWriter& json, const EvalResult& result, const Model& model,
                   std::string_view rows_name) {
-  if (model.class_count > kMostClasses) return;
+  if (model.class_count > kMostTabledClasses) return;
   json.Key("quality").Object([&] {
     json.Field("rows_name", rows_name);
     WriteEval(json, result, model);
@@ -88,7 +88,7 @@ void WriteQuality(JsonWriter& json, const EvalResult& result, const Model& model
 }
 
 void WritePageScorecard(JsonWriter& json, const Model& model, const RowSample& sample) {
-  if (model.linear() == nullptr || model.class_count > kMostClasses) return;
+  if (model.linear() == nullptr || model.class_count > kMostTabledClasses) return;
   const std::vector<ScorecardLine> lines = Scorecard(model);
   const std::vector<double> effects = Effects(lines, sample);
   // A long scorecard keeps its weightiest lines, in their order.

@@ -176,7 +176,9 @@ std::string DescribeDecision(const Model& model) {
 std::string DescribeVerdict(const Separability& result) {
   if (result.separable == true)
     return "yes: a hyperplane puts every row on its own side, proved in exact arithmetic";
-  if (result.exact) return "no: no hyperplane separates the classes, proved in exact arithmetic";
+  if (result.exact)
+    return "no: the classes' convex hulls meet, so no hyperplane separates them; proved in exact "
+           "arithmetic";
   const std::string limit =
       fmt::format("it is proved only that no hyperplane has a margin above {}",
                   Number(result.margin_limit * 1.001, 3));

@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kGridSize = 41;
 constexpr size_t kMostRegionFeatures = 2000;
 constexpr size_t kMostListedWeights = 12;
-constexpr size_t kMostLines = 30;
+constexpr size_t kMostDrawnClasses = 30;
 
 // The best class, and its lead over the next.
 std::pair<int32_t, double> Winner(const Predictions& predictions, size_t row, size_t planes) {
@@ -86,7 +86,7 @@ void Scene::WriteView(JsonWriter& json) const {
 void Scene::WriteLines(JsonWriter& json, const LinearModel& planes) const {
   const size_t columns = projection_.origin.size();
   if (planes.weights.size() <= kMostListedWeights) WritePlanes(json, planes);
-  if (planes.biases.size() > kMostLines) return;
+  if (planes.biases.size() > kMostDrawnClasses) return;
   json.Key("lines").Array([&] {
     for (size_t p = 0; p < planes.biases.size(); ++p) {
       json.Value(projection_.Restrict(std::span(planes.weights).subspan(p * columns, columns),
@@ -96,7 +96,7 @@ void Scene::WriteLines(JsonWriter& json, const LinearModel& planes) const {
 }
 
 void Scene::WriteRegions(JsonWriter& json, const Model& model) const {
-  if (model.feature_count > kMostRegionFeatures || model.class_count > kMostLines) return;
+  if (model.feature_count > kMostRegionFeatures || model.class_count > kMostDrawnClasses) return;
   MatrixBuffer points(model.feature_count, false);
   const auto along = [&](size_t axis, size_t step) {
     return std::lerp(ranges_[axis][0], ranges_[axis][1],

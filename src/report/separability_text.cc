@@ -9,7 +9,7 @@
 namespace novikoff {
 namespace {
 
-constexpr size_t kMostRows = 64;
+constexpr size_t kMostListedRows = 64;
 
 void AddSeparator(const SeparabilityRun& run, const Separability& result, Summary& summary) {
   summary.AddPieces("Separator",
@@ -26,10 +26,10 @@ void AddSeparator(const SeparabilityRun& run, const Separability& result, Summar
       fmt::format("(R/gamma)^2 = {}: PLA from zero makes at most this many updates, in any order",
                   Number(result.novikoff_bound)));
   std::string rows;
-  for (size_t i = 0; i < std::min(result.rows.size(), kMostRows); ++i)
+  for (size_t i = 0; i < std::min(result.rows.size(), kMostListedRows); ++i)
     rows += fmt::format("{}{}", i > 0 ? ", " : "", result.rows[i].row + 1);
   summary.Add("Support", fmt::format("{} on the margin: {}{}", Count(result.rows.size(), "row"),
-                                     rows, result.rows.size() > kMostRows ? ", ..." : ""));
+                                     rows, result.rows.size() > kMostListedRows ? ", ..." : ""));
 }
 
 std::string WitnessTable(const SeparabilityRun& run, const Separability& result) {
@@ -38,15 +38,15 @@ std::string WitnessTable(const SeparabilityRun& run, const Separability& result)
   table.AddRow({"Row", "Label", "Weight", shows_features ? "Features" : ""});
   std::vector<double> x(run.data.features.columns);
   for (const WeightedRow& row :
-       std::span(result.rows).first(std::min(result.rows.size(), kMostRows))) {
+       std::span(result.rows).first(std::min(result.rows.size(), kMostListedRows))) {
     CopyRow(run.data.features, row.row, x.data());
     table.AddRow({std::to_string(row.row + 1),
                   run.certificate.schema.classes[static_cast<size_t>(run.data.labels[row.row])],
                   Number(row.weight), shows_features ? Tuple(x) : ""});
   }
   const std::string more =
-      result.rows.size() > kMostRows
-          ? fmt::format("  ... and {} more (--json)\n", result.rows.size() - kMostRows)
+      result.rows.size() > kMostListedRows
+          ? fmt::format("  ... and {} more (--json)\n", result.rows.size() - kMostListedRows)
           : "";
   return "\n" + table.Text() + more +
          "  Each side's weights add up to 1/2, and both sides have the same weighted mean.\n";

@@ -93,7 +93,11 @@ std::string Headline(const TrainingRun& run) {
                         Percent(run.cross_validation->accuracy),
                         Percent(run.cross_validation->baseline));
   }
-  if (run.result.options.algorithm == Algorithm::kFewestErrors) return text + ".";
+  // Only the textbook's algorithms are expected to converge.
+  const Algorithm algorithm = run.result.options.algorithm;
+  if (algorithm != Algorithm::kPla && algorithm != Algorithm::kDual &&
+      algorithm != Algorithm::kPocket)
+    return text + ".";
   const bool converged = run.result.stop_reason == StopReason::kConverged;
   return fmt::format("{}. Training {} after {}.", text,
                      converged ? "converged" : "reached its budget",

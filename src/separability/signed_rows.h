@@ -9,6 +9,7 @@
 
 #include "novikoff/data.h"
 #include "parallel.h"
+#include "row_kernels.h"
 #include "rows.h"
 
 namespace novikoff {
@@ -22,7 +23,7 @@ struct SignedRows {
   // Without a bias the last element of z is 0.
   bool bias = true;
 
-  double Sign(size_t row) const { return labels[row] == positive ? 1 : -1; }
+  double Sign(size_t row) const { return PlusOrMinus(labels[row] == positive); }
 
   // Calls visit(column, value) for the stored values of z.
   template <class Visit>

@@ -74,7 +74,7 @@ void CheckAllRows(const Separability& claim, const Dataset& data, RowList rows, 
   Fraction squared_length;
   for (const Fraction& value : plane) squared_length += value * value;
   Require(Agrees(squared_length, 1), "the separator is not of unit length");
- const Fraction squared_margin = Square(*least_lead) / squared_length;
+  const Fraction squared_margin = Square(*least_lead) / squared_length;
   Require(claim.margin > 0 && Agrees(Square(Exactly(claim.margin)), squared_margin),
           "the margin is not that of the separator");
   Require(Agrees(Exactly(claim.novikoff_bound), squared_radius / squared_margin),

@@ -155,14 +155,32 @@ void ShrinkAllL1(double* HWY_RESTRICT weights, double* HWY_RESTRICT applied, siz
   for (size_t j = 0; j < count; ++j) ShrinkL1(weights[j], applied[j], due, scale);
 }
 
+// first, first + 1 and so on. Given `counting`, hn::Iota(tag, 0), this avoids a trip through
+// memory.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> CountFrom(Tag tag, hn::Vec<Tag> counting, size_t first) {
+  return hn::Add(counting, hn::Set(tag, static_cast<uint32_t>(first)));
+}
+
+// Vectors pay only while the rows are consecutive, as in file order.
+template <class Tag>
+HWY_INLINE bool AreConsecutive(Tag tag, hn::Vec<Tag> counting, const uint32_t* rows) {
+  return hn::AllTrue(tag, hn::Eq(hn::LoadU(tag, rows), CountFrom(tag, counting, rows[0])));
+}
+
+// Stores the chosen lanes side by side, and returns how many they are.
+template <class Tag>
+HWY_INLINE size_t StoreChosen(Tag tag, hn::Vec<Tag> lanes, hn::Mask<Tag> chosen, uint32_t* out) {
+  hn::StoreU(hn::Compress(lanes, chosen), tag, out);
+  return hn::CountTrue(tag, chosen);
+}
+
 size_t FindAtMost(const double* values, const uint32_t* rows, size_t begin, size_t end,
                   double limit) {
   const hn::Rebind<uint32_t, DoubleTag> integers;
+  const auto counting = hn::Iota(integers, 0);
   size_t i = begin;
-  // Vectors pay only while the rows are consecutive, as in file order.
-  for (; i + kLanes <= end; i += kLanes) {
-    if (!hn::AllTrue(integers, hn::Eq(hn::LoadU(integers, rows + i), hn::Iota(integers, rows[i]))))
-      break;
+  for (; i + kLanes <= end && AreConsecutive(integers, counting, rows + i); i += kLanes) {
     const auto low = hn::Not(hn::Gt(LoadDoubles(values + rows[i]), hn::Set(kDoubles, limit)));
     if (!hn::AllFalse(kDoubles, low))
       return i + static_cast<size_t>(hn::FindFirstTrue(kDoubles, low));
@@ -173,21 +191,16 @@ size_t FindAtMost(const double* values, const uint32_t* rows, size_t begin, size
 
 size_t SelectAtMost(const float* values, const uint32_t* rows, size_t begin, size_t end,
                     float limit, uint32_t* positions, uint32_t* selected) {
-  const hn::ScalableTag<float> floats;
+  const hn::CappedTag<float, 16> floats;
   const hn::RebindToUnsigned<decltype(floats)> integers;
+  const auto counting = hn::Iota(integers, 0);
   const size_t lanes = hn::Lanes(floats);
   size_t count = 0;
   size_t i = begin;
-  for (; i + lanes <= end; i += lanes) {
-    if (!hn::AllTrue(integers,
-                     hn::Eq(hn::LoadU(integers, rows + i), hn::Iota(integers, rows[i])))) {
-      break;
-    }
+  for (; i + lanes <= end && AreConsecutive(integers, counting, rows + i); i += lanes) {
     const auto low = hn::Le(hn::LoadU(floats, values + rows[i]), hn::Set(floats, limit));
-    const auto chosen = hn::RebindMask(integers, low);
-    hn::StoreU(hn::Compress(hn::Iota(integers, static_cast<uint32_t>(i)), chosen), integers,
-               positions + count);
-    count += hn::CountTrue(integers, chosen);
+    count += StoreChosen(integers, CountFrom(integers, counting, i), hn::RebindMask(integers, low),
+                         positions + count);
   }
   for (; i < end; ++i) {
     positions[count] = static_cast<uint32_t>(i);
@@ -201,6 +214,7 @@ size_t TurnLine(const LineTurn& given, uint32_t* crossers) {
   const LineTurn turn = given;
   const hn::CappedTag<float, 16> floats;
   const hn::RebindToUnsigned<decltype(floats)> integers;
+  const auto counting = hn::Iota(integers, 0);
   const auto at = [&](const float* values, size_t i) { return hn::LoadU(floats, values + i); };
   size_t count = 0;
   for (size_t i = 0; i < turn.count; i += hn::Lanes(floats)) {
@@ -212,9 +226,7 @@ size_t TurnLine(const LineTurn& given, uint32_t* crossers) {
     hn::StoreU(slope, floats, turn.slopes + i);
     const auto crosses = hn::RebindMask(
         integers, hn::Lt(hn::Abs(lead), hn::Mul(hn::Set(floats, turn.reach), hn::Abs(slope))));
-    hn::StoreU(hn::Compress(hn::Iota(integers, static_cast<uint32_t>(i)), crosses), integers,
-               crossers + count);
-    count += hn::CountTrue(integers, crosses);
+    count += StoreChosen(integers, CountFrom(integers, counting, i), crosses, crossers + count);
   }
   return count;
 }

@@ -1,6 +1,7 @@
 #include "gram_kernels.h"
 
 #include <algorithm>
+#include <numbers>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gram_kernels.cc"
@@ -86,18 +87,48 @@ struct Gram {
     }
   }
 
-  static void Rbf(T* values, size_t count, T gamma, T* spread) {
-    // Past this the result would be subnormal, which is slow and as good as zero.
-    const Vector cutoff = hn::Set(kTag, sizeof(T) == 8 ? 690 : 70);
-    for (size_t lane = 0; lane < kRows; lane += kLanes) {
-      Vector sum = hn::Load(kTag, spread + lane);
-      for (T* at = values + lane; at < values + count * kRows; at += kRows) {
-        const Vector t = hn::Min(hn::Mul(hn::Load(kTag, at), hn::Set(kTag, gamma)), cutoff);
-        const Vector value = hn::IfThenElseZero(hn::Lt(t, cutoff), hn::Exp(kTag, hn::Neg(t)));
-        sum = hn::Add(sum, hn::MulAdd(value, t, value));
-        hn::Store(value, kTag, at);
+  // 2^power, to within six roundings, in a third of the steps of hn::Exp. `power` is above -127.
+  static HWY_INLINE Vector QuickExp2(Vector power) {
+    // Adding this leaves the nearest whole number in the lowest bits.
+    const Vector rounder = hn::Set(kTag, 0x1.8p23F);
+    const Vector shifted = hn::Add(power, rounder);
+    const Vector fraction = hn::Sub(power, hn::Sub(shifted, rounder));
+    // Taylor's series: (ln 2)^k / k!.
+    Vector value = hn::Set(kTag, 1.5403530e-4F);
+    for (const float term :
+         {1.3333558e-3F, 9.6181291e-3F, 5.5504109e-2F, 0.24022651F, 0.69314718F, 1.0F}) {
+      value = hn::MulAdd(value, fraction, hn::Set(kTag, term));
+    }
+    const hn::RebindToUnsigned<Tag> bits;
+    return hn::BitCast(
+        kTag, hn::Add(hn::BitCast(bits, value), hn::ShiftLeft<23>(hn::BitCast(bits, shifted))));
+  }
+
+  // The cut-offs keep clear of subnormal numbers, which are slow.
+  static HWY_INLINE Vector Decay(Vector distance, T gamma) {
+    if constexpr (std::is_same_v<T, float>) {
+      return QuickExp2(hn::Max(hn::Mul(distance, hn::Set(kTag, -gamma * std::numbers::log2e_v<T>)),
+                               hn::Set(kTag, -100)));
+    } else {
+      const Vector cutoff = hn::Set(kTag, 690);
+      const Vector t = hn::Min(hn::Mul(distance, hn::Set(kTag, gamma)), cutoff);
+      return hn::IfThenElseZero(hn::Lt(t, cutoff), hn::Exp(kTag, hn::Neg(t)));
+    }
+  }
+
+  static void Rbf(T* values, size_t count, T gamma, T* totals) {
+    for (size_t strip = 0; strip < kRows; strip += kStrip) {
+      Vector sums[kVectors];
+      for (size_t v = 0; v < kVectors; ++v) sums[v] = hn::Load(kTag, totals + strip + v * kLanes);
+      for (T* at = values + strip; at < values + count * kRows; at += kRows) {
+#pragma GCC unroll 4
+        for (size_t v = 0; v < kVectors; ++v) {
+          const Vector value = Decay(hn::Load(kTag, at + v * kLanes), gamma);
+          sums[v] = hn::Add(sums[v], value);
+          hn::Store(value, kTag, at + v * kLanes);
+        }
       }
-      hn::Store(sum, kTag, spread + lane);
+      for (size_t v = 0; v < kVectors; ++v) hn::Store(sums[v], kTag, totals + strip + v * kLanes);
     }
   }
 

@@ -27,9 +27,8 @@ struct GramKernels {
   void (*sparse_dots)(const T* panel, const uint32_t* slots, const int32_t* indices,
                       const double* source, size_t count, T* values);
 
-  // v = exp(-t), where t = gamma v. Adds (1 + t) exp(-t), which scales its error, to the line
-  // `spread`.
-  void (*rbf)(T* values, size_t count, T gamma, T* spread);
+  // v = exp(-gamma v). It also adds each line to `totals`.
+  void (*rbf)(T* values, size_t count, T gamma, T* totals);
   // v = (gamma v + coef0)^degree.
   void (*poly)(T* values, size_t count, T gamma, T coef0, int degree);
 

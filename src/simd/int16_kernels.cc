@@ -62,6 +62,7 @@ void CountBelow(const int16_t* panels, const int32_t* costs, size_t panel_count,
       for (auto& candidate : dots) {
         for (Dots& dot : candidate) dot = {zero, zero};
       }
+#pragma GCC unroll 4
       for (size_t pair = 0; pair < column_pairs; ++pair, values += 2 * kInt16PanelRows) {
 #pragma GCC unroll 4
         for (size_t c = 0; c < kInt16Candidates; ++c) {

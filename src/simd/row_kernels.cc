@@ -26,9 +26,7 @@ size_t ScanRows(const Matrix& matrix, const Scan& scan, size_t from, Estimate& f
     double dot = 0;
     const double mass =
         rows.template Estimate<1>(scan.rows[i], scan.rows[ahead], &scan.weights, &dot);
-    // Arithmetic, because a branch on the label would be mispredicted half the time.
-    const double sign =
-        2.0 * static_cast<int>(scan.labels[scan.label_rows[i]] == scan.positive) - 1;
+    const double sign = PlusOrMinus(scan.labels[scan.label_rows[i]] == scan.positive);
     const double lead = sign * (dot + scan.bias) - scan.margin;
     if (!(lead > scan.bound.For(mass) && lead < std::numeric_limits<double>::infinity())) {
       found = {dot, mass};

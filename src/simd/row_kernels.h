@@ -36,6 +36,13 @@ inline bool SignIsSure(double value, double bound) {
   return std::abs(value) > bound && std::abs(value) < std::numeric_limits<double>::infinity();
 }
 
+// 1 or -1, from a table. A compiler would use a branch, which labels send the wrong way half the
+// time.
+inline double PlusOrMinus(bool plus) {
+  static constexpr double kSigns[] = {-1, 1};
+  return kSigns[static_cast<size_t>(plus)];
+}
+
 // Rows to check against one plane.
 struct Scan {
   // The matrix row at each position, and where its label is. They differ for staged rows.

@@ -31,7 +31,8 @@ void FillBudget(TrainOptions& options, const DataSummary& summary) {
     return static_cast<uint64_t>(std::clamp(value, least, most));
   };
   if (IsTuned(options)) {
-    options.max_epochs = std::max<uint64_t>(options.kernel == KernelType::kLinear ? 10 : 20, DivideUp(10'000, summary.rows));
+    options.max_epochs = std::max<uint64_t>(options.kernel == KernelType::kLinear ? 10 : 20,
+                                            DivideUp(10'000, summary.rows));
   } else if (options.algorithm == Algorithm::kPocket) {
     options.max_updates = within(5e10 / pass, 1e3, 1e5);
   } else if (options.algorithm == Algorithm::kDual) {

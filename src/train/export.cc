@@ -18,7 +18,8 @@ Model Wrap(const Problem& problem, Predictor predictor) {
                  .class_count = problem.class_count,
                  .zero_is_positive = problem.zero_is_positive(),
                  .predictor = std::move(predictor),
-                 .schema = {}, .algorithm = std::string(NameOf(problem.options.algorithm))};
+                 .schema = {},
+                 .algorithm = std::string(NameOf(problem.options.algorithm))};
   if (!IsFinite(model)) ThrowOverflow();
   return model;
 }

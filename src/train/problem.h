@@ -33,7 +33,9 @@ struct Problem {
     return options.algorithm == Algorithm::kDual || options.kernel != KernelType::kLinear;
   }
   bool has_penalty() const { return options.penalty.active(); }
-  bool zero_is_positive() const { return options.zero_is_positive.value_or(options.zero_score == ZeroScore::kMistake); }
+  bool zero_is_positive() const {
+    return options.zero_is_positive.value_or(options.zero_score == ZeroScore::kMistake);
+  }
 };
 
 }  // namespace novikoff

@@ -10,16 +10,26 @@ namespace {
 constexpr uint32_t kNone = UINT32_MAX;
 constexpr size_t kFewestRows = 4096;
 
-double LargestSquaredNorm(const Problem& problem, const RowScaler& scaler) {
+// A float term's relative error, in units of float's rounding, is at most a fixed part, from the
+// exponential and from the terms that it is added to, and a part from the squared distance. Each
+// of the dot's d steps errs by at most |x|^2 + |z|^2. The rounding of the rows, of the norms, of
+// the last two steps and of gamma adds 16 times that. A twentieth more covers second-order effects.
+constexpr double kUnit = 1.05 * 0x1p-24;
+constexpr double kFixedError = kUnit * (ScoreTable<float>::kFloatTerms + 8);
+double ErrorPerNorm(const GramLayout& layout) {
+  return kUnit * static_cast<double>(layout.columns + 16) * layout.kernel.gamma;
+}
+
+std::vector<double> SquaredNorms(const Problem& problem, const RowScaler& scaler) {
   MatrixBuffer scaled(problem.features.columns, false);
-  double largest = 0;
+  std::vector<double> norms(problem.features.rows);
   for (size_t i = 0; i < problem.rows.size(); ++i) {
     scaled.Clear();
     scaler.Append(problem.rows.subspan(i), 1, scaled);
     const double* x = scaled.values.data();
-    largest = std::max(largest, std::transform_reduce(x, x + scaled.columns, x, 0.0));
+    norms[problem.rows[i]] = std::transform_reduce(x, x + scaled.columns, x, 0.0);
   }
-  return largest;
+  return norms;
 }
 
 }  // namespace
@@ -35,20 +45,18 @@ std::unique_ptr<RbfFilter> RbfFilter::IfSuitable(const Problem& problem, const G
     const double step = problem.rule.eta * problem.rule.Weight(row);
     if (step < 1e-6 || step > 1e20) return nullptr;
   }
-  // In units of float's rounding, a term exp(-t) errs by (1 + t) times at most: d + 4 from the sum
-  // of squares, 2 sqrt(gamma) R from rounding the rows, 4 from exp, and one for each term that it
-  // is added to. The last factor covers second-order effects and the rounding of the doubles.
-  const double units = static_cast<double>(layout.columns + 8 + ScoreTable<float>::kMostWaiting) +
-                       2 * std::sqrt(gamma * LargestSquaredNorm(problem, scaler));
-  if (!(units < 2000)) return nullptr;
-  return std::make_unique<RbfFilter>(problem, layout, scaler, 1.05 * units * 0x1p-24);
+  std::vector<double> norms = SquaredNorms(problem, scaler);
+  if (!(ErrorPerNorm(layout) * *std::max_element(norms.begin(), norms.end()) < 0.01))
+    return nullptr;
+  return std::make_unique<RbfFilter>(problem, layout, scaler, std::move(norms));
 }
 
 RbfFilter::RbfFilter(const Problem& problem, const GramLayout& layout, const RowScaler& scaler,
-                     double relative_error)
+                     std::vector<double> squared_norms)
     : problem_(problem),
       scaler_(scaler),
-      relative_error_(relative_error),
+      squared_norms_(std::move(squared_norms)),
+      error_per_norm_(ErrorPerNorm(layout)),
       table_(problem, layout, scaler),
       support_of_(problem.features.rows, kNone),
       support_(layout),
@@ -61,8 +69,10 @@ void RbfFilter::Load(RowList chunk) {
 }
 
 double RbfFilter::Read(size_t position, double* scores) const {
-  // Float takes a term below exp(-70) as zero, and adding the bias rounds a score once more.
-  return relative_error_ * table_.Read(position, scores) + 0x1p-50 * step_sum_;
+  const auto [sum, norm_sum] = table_.Read(position, scores);
+  // The last part is for terms below 2^-100, which float rounds up, and for adding the bias.
+  return kFixedError * sum + error_per_norm_ * (squared_norms_[chunk_[position]] * sum + norm_sum) +
+         0x1p-50 * step_sum_;
 }
 
 void RbfFilter::Recompute(size_t position, double* scores) {
@@ -76,7 +86,14 @@ void RbfFilter::Recompute(size_t position, double* scores) {
     worker_.Evaluate(query_, 0, 1, &values_[panel * kRows]);
   }
   std::fill_n(scores, problem_.rule.planes, 0.0);
-  for (const Term& term : history_) scores[term.plane] += term.coefficient * values_[term.support];
+  for (auto term = history_.begin(); term != history_.end();) {
+    // A run of one plane's terms stays in a register.
+    const uint32_t plane = term->plane;
+    double sum = scores[plane];
+    for (; term != history_.end() && term->plane == plane; ++term)
+      sum += term->coefficient * values_[term->support];
+    scores[plane] = sum;
+  }
   recomputing_work_ += static_cast<double>(support_.size() + history_.size() / 8);
 }
 

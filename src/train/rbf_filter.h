@@ -16,7 +16,7 @@ class RbfFilter {
                                                const RowScaler& scaler);
 
   RbfFilter(const Problem& problem, const GramLayout& layout, const RowScaler& scaler,
-            double relative_error);
+            std::vector<double> squared_norms);
 
   void Load(RowList chunk);
   // Writes the scores at a position, and returns their error bound.
@@ -31,7 +31,9 @@ class RbfFilter {
  private:
   const Problem& problem_;
   const RowScaler& scaler_;
-  double relative_error_;
+  // Of each row of the data, scaled.
+  std::vector<double> squared_norms_;
+  double error_per_norm_;
   ScoreTable<float> table_;
   RowList chunk_;
 

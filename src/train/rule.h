@@ -54,11 +54,9 @@ struct Rule {
     }
     for (const size_t plane : active) {
       const bool positive = labels[row] == positives[plane];
-      // Selects without a branch on the label, which would often be mispredicted.
-      const size_t mask = size_t{0} - static_cast<size_t>(positive);
-      if (!IsMistake(scores.Sign({plane | ~mask, plane | mask, margin}), !positive)) continue;
+      if (!IsMistake(scores.SignBeyond(plane, positive, margin), !positive)) continue;
       const double size = eta * Weight(row, positive);
-      if (size > 0) steps.push_back({plane, size * (2 * static_cast<int>(positive) - 1)});
+      if (size > 0) steps.push_back({plane, size * PlusOrMinus(positive)});
     }
   }
 

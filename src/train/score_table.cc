@@ -31,7 +31,7 @@ ScoreTable<T>::ScoreTable(const Problem& problem, const GramLayout& layout, cons
   for (uint32_t place = 0; place < problem.rows.size(); ++place)
     places_[problem.rows[place]] = place;
   rows_.Append(scaler, problem.rows);
-  scores_.Reset(planes_ + 1, rows_.size());
+  scores_.Reset(line_count(), rows_.size());
   const double work =
       static_cast<double>(kMostWaiting * rows_.size()) * layout.Work(problem.features);
   for (size_t i = problem.job.ThreadsFor(work); i > 0; --i) {
@@ -51,18 +51,18 @@ void ScoreTable<T>::Load(RowList chunk) {
   } else {
     OpenWindow(0);
   }
-  if (std::is_same_v<T, double> && terms_.empty() && rows_.size() <= kMostStoredRows &&
-      updates_ > rows_.size()) {
+  if (!kIsFloat && terms_.empty() && rows_.size() <= kMostStoredRows && updates_ > rows_.size()) {
     StoreGram();
   }
 }
 
 template <Real T>
-double ScoreTable<T>::Read(size_t position, double* scores) const {
+std::array<double, 2> ScoreTable<T>::Read(size_t position, double* scores) const {
   const Lines& lines = window_is_open_ ? window_scores_ : scores_;
   const size_t place = window_is_open_ ? position : places_[chunk_[position]];
   for (size_t p = 0; p < planes_; ++p) scores[p] = lines.line(p)[place];
-  return lines.line(planes_)[place];
+  if (!kIsFloat) return {};
+  return {lines.line(planes_)[place], lines.line(planes_ + 1)[place]};
 }
 
 template <Real T>
@@ -92,7 +92,6 @@ template <Real T>
 void ScoreTable<T>::Enqueue(uint32_t row, const Steps& steps) {
   for (const auto& [plane, size] : steps) {
     terms_.push_back({static_cast<uint32_t>(waiting_.size()), static_cast<uint32_t>(plane), size});
-    largest_step_ = std::max(largest_step_, std::abs(size));
   }
   waiting_.Append(scaler_, {&row, 1});
   ++updates_;
@@ -102,30 +101,44 @@ template <Real T>
 void ScoreTable<T>::AddTerms(const GramTargets<T>& targets, size_t panel,
                              std::span<const Term> terms, Lines& lines, Scratch& scratch) const {
   constexpr size_t kRows = kPanelRows<T>;
-  // Doubles carry each score on. Floats sum these terms alone, which keeps their error small.
-  constexpr bool kExact = std::is_same_v<T, double>;
+  if (kIsFloat && terms.size() > kFloatTerms) {
+    for (size_t first = 0; first < terms.size(); first += kFloatTerms) {
+      AddTerms(targets, panel, terms.subspan(first, std::min(kFloatTerms, terms.size() - first)),
+               lines, scratch);
+    }
+    return;
+  }
   const auto for_each_plane = [&](const auto& action) {
-    if (terms.size() < planes_ && terms.front().support == terms.back().support) {
-      for (const Term& term : terms)
-        action(lines.line(term.plane) + panel * kRows, &scratch.sums[term.plane * kRows]);
-    } else {
-      for (size_t p = 0; p < planes_; ++p)
-        action(lines.line(p) + panel * kRows, &scratch.sums[p * kRows]);
+    const bool is_one_update = terms.front().support == terms.back().support;
+    for (size_t i = 0; i < (is_one_update ? terms.size() : planes_); ++i) {
+      const size_t plane = is_one_update ? terms[i].plane : i;
+      action(lines.line(plane) + panel * kRows, &scratch.sums[plane * kRows]);
     }
   };
+  // Doubles carry each score on. Floats sum these few terms alone, which keeps their error small.
   for_each_plane([](const double* scores, T* sums) {
     for (size_t lane = 0; lane < kRows; ++lane)
-      sums[lane] = kExact ? static_cast<T>(scores[lane]) : 0;
+      sums[lane] = kIsFloat ? 0 : static_cast<T>(scores[lane]);
   });
   scratch.worker.Open(targets, panel);
   scratch.worker.AddTerms(waiting_, terms, scratch.sums.data());
   for_each_plane([](double* scores, const T* sums) {
     for (size_t lane = 0; lane < kRows; ++lane)
-      scores[lane] = kExact ? sums[lane] : scores[lane] + sums[lane];
+      scores[lane] = kIsFloat ? scores[lane] + sums[lane] : sums[lane];
   });
-  double* spread = lines.line(planes_) + panel * kRows;
-  for (size_t lane = 0; lane < kRows && !kExact; ++lane)
-    spread[lane] += largest_step_ * scratch.worker.spread()[lane];
+  if (!kIsFloat) return;
+
+  std::array<double, 2> largest{};
+  for (const Term& term : terms) {
+    largest[0] = std::max(largest[0], std::abs(term.coefficient));
+    largest[1] =
+        std::max(largest[1], std::abs(term.coefficient) * waiting_.squared_norm(term.support));
+  }
+  for (size_t k = 0; k < 2; ++k) {
+    double* sums = lines.line(planes_ + k) + panel * kRows;
+    for (size_t lane = 0; lane < kRows; ++lane)
+      sums[lane] += largest[k] * scratch.worker.totals()[lane];
+  }
 }
 
 template <Real T>
@@ -133,8 +146,8 @@ void ScoreTable<T>::OpenWindow(size_t from) {
   window_is_open_ = true;
   window_.Clear();
   window_.Append(scaler_, chunk_);
-  window_scores_.Reset(planes_ + 1, chunk_.size());
-  for (size_t line = 0; line <= planes_; ++line) {
+  window_scores_.Reset(line_count(), chunk_.size());
+  for (size_t line = 0; line < line_count(); ++line) {
     for (size_t i = from; i < chunk_.size(); ++i)
       window_scores_.line(line)[i] = scores_.line(line)[places_[chunk_[i]]];
   }
@@ -158,7 +171,7 @@ void ScoreTable<T>::Flush() {
                        });
   waiting_.Clear();
   terms_.clear();
-  largest_step_ = 0;
+
   visits_while_waiting_ = 0;
 }
 

@@ -5,7 +5,7 @@
 // one, in the order of the updates, so neither the blocks nor the threads affect it.
 #pragma once
 
-#include <optional>
+#include <array>
 #include <vector>
 
 #include "gram.h"
@@ -21,20 +21,23 @@ class ScoreTable {
 
   void Load(RowList chunk);
 
-  // Writes the scores of the row at a position, and returns the sum of |step| (1 + t) exp(-t) over
-  // its terms, or more. That scales the error of a float table.
-  double Read(size_t position, double* scores) const;
+  // Writes the scores of the row at a position. A float table also gives two sums over their
+  // terms, or more than those: of |step| K, and of |step| K |z|^2.
+  std::array<double, 2> Read(size_t position, double* scores) const;
 
   // An update at a position of the chunk.
   void Push(size_t position, const Steps& steps);
   // An update at any row, while no chunk is loaded.
   void Replay(uint32_t row, const Steps& steps);
 
-  // The most terms that are added up in T.
-  static constexpr size_t kMostWaiting = 128;
+  // The most terms that are added up in float.
+  static constexpr size_t kFloatTerms = 32;
 
  private:
-  // For each plane, and then for the spread, a line of a value per row.
+  static constexpr bool kIsFloat = std::is_same_v<T, float>;
+  static constexpr size_t kMostWaiting = 256;
+
+  // For each plane, and then for the two sums, a line of a value per row.
   struct Lines {
     size_t stride = 0;
     Buffer<double> values;
@@ -48,6 +51,7 @@ class ScoreTable {
     Buffer<T> sums;
   };
 
+  size_t line_count() const { return planes_ + (kIsFloat ? 2 : 0); }
   void Enqueue(uint32_t row, const Steps& steps);
   void AddTerms(const GramTargets<T>& targets, size_t panel, std::span<const Term> terms,
                 Lines& lines, Scratch& scratch) const;
@@ -67,7 +71,7 @@ class ScoreTable {
 
   GramSources<T> waiting_;
   std::vector<Term> terms_;
-  double largest_step_ = 0;
+
   size_t visits_while_waiting_ = 0;
 
   RowList chunk_;

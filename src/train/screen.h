@@ -38,9 +38,7 @@ struct ScreenedPlane {
 
   const double* weights() const { return coefficients.weights(plane).data(); }
   double bias() const { return coefficients.bias(plane); }
-  double Sign(size_t row) const {
-    return 2 * static_cast<int>(rule.labels[row] == rule.positives[plane]) - 1;
-  }
+  double Sign(size_t row) const { return PlusOrMinus(rule.labels[row] == rule.positives[plane]); }
 };
 
 class Screen {

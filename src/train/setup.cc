@@ -25,7 +25,8 @@ void CheckOptionsFitData(const TrainOptions& options, const Dataset& data) {
   if (options.kernel == KernelType::kPrecomputed &&
       (features.columns != features.rows || features.is_sparse())) {
     throw DataError(fmt::format(
-        "a precomputed kernel must be a dense square matrix of shape ({0}, {0}), not {2}({0}, {1})", features.rows, features.columns, features.is_sparse() ? "a sparse one of shape " : ""));
+        "a precomputed kernel must be a dense square matrix of shape ({0}, {0}), not {2}({0}, {1})",
+        features.rows, features.columns, features.is_sparse() ? "a sparse one of shape " : ""));
   }
   if (data.class_count > 2 &&
       static_cast<double>(data.class_count * features.columns) > kMostWeights) {

@@ -97,12 +97,16 @@ def test_the_progress_bar_and_an_interrupt(model):
 
 
 def test_a_kill_at_any_moment_leaves_a_whole_model(write, model):
-    path = write("|".join(f"{i % 2} " + " ".join(f"{i * 500 + j}:1" for j in range(500)) for i in range(200)))
+    path = write(
+        "|".join(f"{i % 2} " + " ".join(f"{i * 500 + j}:1" for j in range(500)) for i in range(200))
+    )
     start = time.monotonic()
     run("train", path, "--max-epochs", 1, "-o", model)
     duration, whole = time.monotonic() - start, model.read_bytes()
     for tenth in range(3, 11):
-        process = subprocess.Popen([PROGRAM, "train", path, "--max-epochs", "1", "-o", model], stdout=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            [PROGRAM, "train", path, "--max-epochs", "1", "-o", model], stdout=subprocess.DEVNULL
+        )
         time.sleep(duration * tenth / 10)
         process.kill()
         process.wait()

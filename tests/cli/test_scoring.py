@@ -97,7 +97,9 @@ def test_weights_and_starting_models(write, model):
     once = ("--algorithm", "pla", "--max-updates", 1)
     assert fields("train", path, *once, "--weight", "w", "--class-weight", "a=2")["bias"] == -6
     assert fields("train", path, *once, "--weight", "w", "--class-weight", "balanced")["bias"] == -3
-    assert fields("train", write("1,a|2,b|3,b|4,b"), *once, "--class-weight", "balanced")["bias"] == -2
+    assert (
+        fields("train", write("1,a|2,b|3,b|4,b"), *once, "--class-weight", "balanced")["bias"] == -2
+    )
     first = fields("train", path, "--algorithm", "pla", "-o", model)
     again = fields("train", path, "--algorithm", "pla", "--init", model, "--positive", "a")
     assert (again["updates"], again["bias"]) == (0, -first["bias"])
@@ -106,7 +108,10 @@ def test_weights_and_starting_models(write, model):
 
 def test_users_text_stays_text(write, model):
     labels = ["=SUM(A1)", "\x1b[31m<script>", "-", "-1", "@x"]
-    rows = [f"+{i}+,{i == 0:d},{i == 1:d},{i == 2:d},{i == 3:d},{label}" for i, label in enumerate(labels)]
+    rows = [
+        f"+{i}+,{i == 0:d},{i == 1:d},{i == 2:d},{i == 3:d},{label}"
+        for i, label in enumerate(labels)
+    ]
     path = write("|".join(["id,a\x1b]0;,b,c,d,label", *rows]))
     printed = [run("train", path, "-o", model), run("explain", model), run("eval", model, path)]
     printed += [run("predict", model, path), run("predict", model, path, "--json")]

@@ -25,7 +25,9 @@ def sorted_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("stream") / "sorted.csv"
     with path.open("w") as file:
         for label in (False, True):
-            block = "".join(",".join(f"{x:.5f}" for x in row) + f",{label}\n" for row in X[y == label])
+            block = "".join(
+                ",".join(f"{x:.5f}" for x in row) + f",{label}\n" for row in X[y == label]
+            )
             for _ in range(68):
                 file.write(block)
     assert path.stat().st_size > 3 * CAP
@@ -38,7 +40,10 @@ def test_a_sorted_file_trains_as_well_as_in_memory(sorted_file, model):
     options = ("train", sorted_file, "--max-epochs", 2, "--threads", 2)
     assert "--stream" in refusal(*options, preexec_fn=capped)
     streamed = fields(*options, "--stream", "-o", model, preexec_fn=capped)
-    assert streamed["training_errors"] <= fields(*options)["training_errors"] + 0.003 * streamed["rows"]
+    assert (
+        streamed["training_errors"]
+        <= fields(*options)["training_errors"] + 0.003 * streamed["rows"]
+    )
     scored = fields("eval", model, sorted_file, "--threads", 2, preexec_fn=capped)
     assert scored["errors"] == streamed["training_errors"]
     predict = [PROGRAM, "predict", model, sorted_file, "--json", "--threads", "2"]

@@ -78,7 +78,10 @@ TWINS = {
     "Arabic digits": CLEAN.translate({48 + k: 0x660 + k for k in range(10)}),
     "letter case": CLEAN.replace("yes", " YES ", 1).replace("Oslo", "OSLO", 1),
     "decomposed accents": CLEAN.replace("ã", unicodedata.normalize("NFD", "ã"), 1),
-    "number labels": CLEAN.replace("yes", "+1", 1).replace("yes", "1.0", 1).replace("yes", "1").replace("no", "0"),
+    "number labels": CLEAN.replace("yes", "+1", 1)
+    .replace("yes", "1.0", 1)
+    .replace("yes", "1")
+    .replace("no", "0"),
     "row numbers": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CLEAN.splitlines())),
 }
 
@@ -103,7 +106,8 @@ def test_compressed_files_and_pipes(packer, write):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "word"), [("gbk", "北京"), ("big5", "台北"), ("cp1252", "Zürich"), ("utf-16", "Zürich")]
+    ("encoding", "word"),
+    [("gbk", "北京"), ("big5", "台北"), ("cp1252", "Zürich"), ("utf-16", "Zürich")],
 )
 def test_encodings(encoding, word, write):
     text = CLEAN.replace("São Paulo", word)
@@ -210,7 +214,10 @@ def test_column_options(write, model):
     path = write("Kind,zip,w,x|a,10,1,1|b,20,2,2|c,10,0,3|a,20,1,4")
     options = ("--label", "KIND", "--categorical", "zip", "--weight", "3", "--positive", "a")
     result = fields("train", path, *options, "-o", model)
-    assert (result["feature_names"], result["classes"]) == (["zip=10", "zip=20", "x"], ["not a", "a"])
+    assert (result["feature_names"], result["classes"]) == (
+        ["zip=10", "zip=20", "x"],
+        ["not a", "a"],
+    )
     assert fields("eval", model, path)["rows"] == 4
     assert fields("train", path, "--label", 1, "--ignore", "zip,3")["feature_names"] == ["x"]
     assert "'Kind', 'zip'" in refusal("train", path, "--label", "nothing")
@@ -228,4 +235,6 @@ def test_a_large_file_does_not_depend_on_the_threads(write):
     one = fields("train", path, "--max-epochs", 1, "--threads", 1)
     assert (one["rows"], one["left_out"], len(one["weights"])) == (120_000, ["ref"], 1 + 3001 + 5)
     assert fields("train", path, "--max-epochs", 1, "--threads", 4) == one
-    assert "line 240001:" in refusal("train", write((text + "1,2\r\n" + text).encode()), "--threads", 4)
+    assert "line 240001:" in refusal(
+        "train", write((text + "1,2\r\n" + text).encode()), "--threads", 4
+    )

@@ -22,7 +22,9 @@ double Draw(Random& random, Values values, size_t column, double previous) {
     case Values::kTenths:
       return small / 10;
     default:
-      return column % 3 == 0 ? small * 0x1p40 : (column % 3 == 1 ? (random.Below(2) == 0 ? previous : -previous) : small * 0x1p-30);
+      return column % 3 == 0 ? small * 0x1p40
+                             : (column % 3 == 1 ? (random.Below(2) == 0 ? previous : -previous)
+                                                : small * 0x1p-30);
   }
 }
 
@@ -41,20 +43,26 @@ void CheckCsr(const Case& data, const std::function<void(const Dataset&)>& check
     if ((k + 1) % data.columns == 0) offsets.push_back(static_cast<I>(values.size()));
   }
   Dataset view = data.view();
-  view.features = Matrix::Csr(values.data(), indices.data(), offsets.data(), data.rows(), data.columns);
+  view.features =
+      Matrix::Csr(values.data(), indices.data(), offsets.data(), data.rows(), data.columns);
   check(view);
 }
 
 template <class T>
-void CheckDense(const Case& data, size_t row_stride, size_t column_stride, const std::function<void(const Dataset&)>& check) {
-  SCOPED_TRACE(testing::Message() << "dense of " << sizeof(T) << " bytes, strides " << row_stride << " and " << column_stride);
+void CheckDense(const Case& data, size_t row_stride, size_t column_stride,
+                const std::function<void(const Dataset&)>& check) {
+  SCOPED_TRACE(testing::Message() << "dense of " << sizeof(T) << " bytes, strides " << row_stride
+                                  << " and " << column_stride);
   // What lies between the rows must never be used.
-  std::vector<T> values((data.rows() - 1) * row_stride + (data.columns - 1) * column_stride + 1, NAN);
+  std::vector<T> values((data.rows() - 1) * row_stride + (data.columns - 1) * column_stride + 1,
+                        NAN);
   for (size_t k = 0; k < data.values.size(); ++k) {
-    values[k / data.columns * row_stride + k % data.columns * column_stride] = static_cast<T>(data.values[k]);
+    values[k / data.columns * row_stride + k % data.columns * column_stride] =
+        static_cast<T>(data.values[k]);
   }
   Dataset view = data.view();
-  view.features = Matrix::Strided(values.data(), data.rows(), data.columns, row_stride, column_stride);
+  view.features =
+      Matrix::Strided(values.data(), data.rows(), data.columns, row_stride, column_stride);
   check(view);
 }
 
@@ -72,10 +80,13 @@ Case MakeCase(Random& random, const Shape& shape) {
     }
     std::vector<double> scores;
     for (size_t k = 0; k < shape.class_count; ++k) {
-      scores.push_back(std::inner_product(data.row(i), data.row(i) + shape.columns, &planes[k * shape.columns], 0.0));
+      scores.push_back(std::inner_product(data.row(i), data.row(i) + shape.columns,
+                                          &planes[k * shape.columns], 0.0));
     }
-    const auto best = static_cast<uint64_t>(std::max_element(scores.begin(), scores.end()) - scores.begin());
-    data.labels.push_back(static_cast<int32_t>(random.Uniform() < shape.noise ? random.Below(shape.class_count) : best));
+    const auto best =
+        static_cast<uint64_t>(std::max_element(scores.begin(), scores.end()) - scores.begin());
+    data.labels.push_back(static_cast<int32_t>(
+        random.Uniform() < shape.noise ? random.Below(shape.class_count) : best));
   }
   return data;
 }

@@ -32,7 +32,9 @@ struct Case {
 
   size_t rows() const { return labels.size(); }
   const double* row(size_t i) const { return &values[i * columns]; }
-  Dataset view() const { return {Matrix::Dense(values.data(), rows(), columns), labels, class_count, weights}; }
+  Dataset view() const {
+    return {Matrix::Dense(values.data(), rows(), columns), labels, class_count, weights};
+  }
 };
 
 struct Shape {

@@ -23,13 +23,16 @@ Traced TrainTraced(const Dataset& data, const TrainOptions& options, int threads
 }
 
 // Both the updates and the returned model's scores, on the first rows.
-void ExpectFullGram(const Case& data, const Dataset& stored, const DualReference& reference, const TrainOptions& options, int threads) {
+void ExpectFullGram(const Case& data, const Dataset& stored, const DualReference& reference,
+                    const TrainOptions& options, int threads) {
   const Traced traced = TrainTraced(stored, options, threads);
   ASSERT_EQ(traced.rows, reference.updated_rows);
   const size_t rows = std::min<size_t>(data.rows(), 40);
-  const std::vector<double> scores = Predict(traced.result.model, Matrix::Dense(data.values.data(), rows, data.columns)).scores;
+  const std::vector<double> scores =
+      Predict(traced.result.model, Matrix::Dense(data.values.data(), rows, data.columns)).scores;
   for (size_t row = 0, at = 0; row < rows; ++row) {
-    for (const double expected : reference.Scores(data.row(row))) ASSERT_NEAR(scores[at++], expected, 1e-8 * (1 + std::abs(expected)));
+    for (const double expected : reference.Scores(data.row(row)))
+      ASSERT_NEAR(scores[at++], expected, 1e-8 * (1 + std::abs(expected)));
   }
 }
 
@@ -37,14 +40,17 @@ TEST(Dual, MakesThePrimalUpdatesOnIntegers) {
   for (uint64_t seed = 0; seed < 40; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    const Case data = MakeCase(random, {2 + random.Below(seed % 8 == 0 ? 700 : 60), 1 + random.Below(20),
-                                        Pick(random, {Values::kBinary, Values::kSmallIntegers}), Pick<size_t>(random, {2, 2, 4})});
-    TrainOptions options = {.algorithm = Algorithm::kPla,
-                            .order = Pick(random, {Order::kCyclic, Order::kRestart, Order::kShuffle, Order::kRandom}),
-                            .zero_score = Pick(random, {ZeroScore::kMistake, ZeroScore::kNegative}),
-                            .eta = 0.5,
-                            .bias = seed % 5 > 0,
-                            .max_epochs = 9};
+    const Case data =
+        MakeCase(random, {2 + random.Below(seed % 8 == 0 ? 700 : 60), 1 + random.Below(20),
+                          Pick(random, {Values::kBinary, Values::kSmallIntegers}),
+                          Pick<size_t>(random, {2, 2, 4})});
+    TrainOptions options = {
+        .algorithm = Algorithm::kPla,
+        .order = Pick(random, {Order::kCyclic, Order::kRestart, Order::kShuffle, Order::kRandom}),
+        .zero_score = Pick(random, {ZeroScore::kMistake, ZeroScore::kNegative}),
+        .eta = 0.5,
+        .bias = seed % 5 > 0,
+        .max_epochs = 9};
     const Traced primal = TrainTraced(data.view(), options);
     options.algorithm = Algorithm::kDual;
     ForEachTarget([&] {
@@ -61,18 +67,26 @@ TEST(Kernels, EqualAFullGramMatrix) {
   for (uint64_t seed = 0; seed < 36; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    const Case data = MakeCase(random, {20 + random.Below(seed % 9 == 0 ? 500 : 80), 2 + random.Below(12), Values::kBell, Pick<size_t>(random, {2, 3})});
-    TrainOptions options = {.algorithm = Pick(random, {Algorithm::kDual, Algorithm::kAveraged, Algorithm::kVoted}),
-                            .order = Pick(random, {Order::kCyclic, Order::kShuffle, Order::kRandom}),
-                            .margin = Pick(random, {0.0, 0.7}),
-                            .scale = Pick(random, {Scale::kNone, Scale::kStandard}),
-                            .kernel = Pick(random, {KernelType::kLinear, KernelType::kPoly, KernelType::kRbf}),
-                            .degree = 2,
-                            .max_epochs = 5};
-    if (options.kernel != KernelType::kLinear) options.gamma = 0.3 / static_cast<double>(data.columns);
+    const Case data =
+        MakeCase(random, {20 + random.Below(seed % 9 == 0 ? 500 : 80), 2 + random.Below(12),
+                          Values::kBell, Pick<size_t>(random, {2, 3})});
+    TrainOptions options = {
+        .algorithm = Pick(random, {Algorithm::kDual, Algorithm::kAveraged, Algorithm::kVoted}),
+        .order = Pick(random, {Order::kCyclic, Order::kShuffle, Order::kRandom}),
+        .margin = Pick(random, {0.0, 0.7}),
+        .scale = Pick(random, {Scale::kNone, Scale::kStandard}),
+        .kernel = Pick(random, {KernelType::kLinear, KernelType::kPoly, KernelType::kRbf}),
+        .degree = 2,
+        .max_epochs = 5};
+    if (options.kernel != KernelType::kLinear)
+      options.gamma = 0.3 / static_cast<double>(data.columns);
     const Scaling scaling = Train(data.view(), options).scaling;
     const DualReference reference(data, options, scaling);
-    ForEachTarget([&] { ForEachStorage(data, [&](const Dataset& stored) { ExpectFullGram(data, stored, reference, options, 3); }); });
+    ForEachTarget([&] {
+      ForEachStorage(data, [&](const Dataset& stored) {
+        ExpectFullGram(data, stored, reference, options, 3);
+      });
+    });
   }
 }
 
@@ -81,7 +95,12 @@ TEST(Kernels, RbfDoesNotCancelFarFromTheOrigin) {
   Case data = MakeCase(random, {120, 4});
   // Two clusters, so that no shift of the origin would help.
   for (size_t k = 0; k < data.values.size(); ++k) data.values[k] += k / 4 % 2 == 0 ? 1e9 : -1e9;
-  const TrainOptions options = {.order = Order::kCyclic, .margin = 0.9, .scale = Scale::kNone, .kernel = KernelType::kRbf, .gamma = 0.5, .max_epochs = 4};
+  const TrainOptions options = {.order = Order::kCyclic,
+                                .margin = 0.9,
+                                .scale = Scale::kNone,
+                                .kernel = KernelType::kRbf,
+                                .gamma = 0.5,
+                                .max_epochs = 4};
   const Scaling none;
   const DualReference reference(data, options, none);
   ExpectFullGram(data, data.view(), reference, options, 1);
@@ -90,7 +109,10 @@ TEST(Kernels, RbfDoesNotCancelFarFromTheOrigin) {
   std::vector<int32_t> offsets(data.rows() + 1);
   for (size_t k = 0; k < indices.size(); ++k) indices[k] = static_cast<int32_t>(k % 4);
   for (size_t row = 0; row < offsets.size(); ++row) offsets[row] = static_cast<int32_t>(4 * row);
-  ExpectFullGram(data, {Matrix::Csr(data.values.data(), indices.data(), offsets.data(), data.rows(), 4), data.labels}, reference, options, 1);
+  ExpectFullGram(data,
+                 {Matrix::Csr(data.values.data(), indices.data(), offsets.data(), data.rows(), 4),
+                  data.labels},
+                 reference, options, 1);
 }
 
 // With this many rows RBF runs in float. A huge gamma leaves so many close calls that it gives up.
@@ -98,7 +120,12 @@ TEST(Kernels, FloatFilterMakesTheUpdatesOfDoubles) {
   for (const auto& [classes, gamma] : {std::pair<size_t, double>(2, 0.4), {3, 0.4}, {2, 1e-6}}) {
     Random random(classes);
     const Case data = MakeCase(random, {4200, 4, Values::kBell, classes, 0.02});
-    const TrainOptions options = {.order = Order::kShuffle, .margin = 0.9, .scale = Scale::kNone, .kernel = KernelType::kRbf, .gamma = gamma, .max_updates = 450};
+    const TrainOptions options = {.order = Order::kShuffle,
+                                  .margin = 0.9,
+                                  .scale = Scale::kNone,
+                                  .kernel = KernelType::kRbf,
+                                  .gamma = gamma,
+                                  .max_updates = 450};
     const Scaling none;
     const DualReference reference(data, options, none);
     int runs = 0;
@@ -113,7 +140,8 @@ TEST(Kernels, DoNotDependOnTheThreads) {
   const Model one = Train(data.view(), options, {.threads = 1}).model;
   const Model many = Train(data.view(), options, {.threads = 4}).model;
   EXPECT_EQ(ModelToJson(one), ModelToJson(many));
-  EXPECT_EQ(Predict(one, data.view().features, {.threads = 1}).scores, Predict(many, data.view().features, {.threads = 4}).scores);
+  EXPECT_EQ(Predict(one, data.view().features, {.threads = 1}).scores,
+            Predict(many, data.view().features, {.threads = 4}).scores);
 }
 
 TEST(Kernels, PrecomputedEqualsTheKernelItself) {
@@ -121,14 +149,19 @@ TEST(Kernels, PrecomputedEqualsTheKernelItself) {
   const Case data = MakeCase(random, {90, 5, Values::kSmallIntegers});
   Case gram = {data.rows(), 2, {}, data.labels};
   for (size_t k = 0; k < data.rows() * data.rows(); ++k) {
-    const double dot = std::inner_product(data.row(k / 90), data.row(k / 90) + 5, data.row(k % 90), 1.0);
+    const double dot =
+        std::inner_product(data.row(k / 90), data.row(k / 90) + 5, data.row(k % 90), 1.0);
     gram.values.push_back(dot * dot);
   }
-  const TrainResult direct = Train(data.view(), {.algorithm = Algorithm::kDual, .kernel = KernelType::kPoly, .degree = 2, .max_epochs = 20});
-  const TrainOptions options = {.algorithm = Algorithm::kDual, .kernel = KernelType::kPrecomputed, .max_epochs = 20};
+  const TrainResult direct = Train(
+      data.view(),
+      {.algorithm = Algorithm::kDual, .kernel = KernelType::kPoly, .degree = 2, .max_epochs = 20});
+  const TrainOptions options = {
+      .algorithm = Algorithm::kDual, .kernel = KernelType::kPrecomputed, .max_epochs = 20};
   const TrainResult looked_up = Train(gram.view(), options);
   EXPECT_EQ(looked_up.alpha, direct.alpha);
-  EXPECT_EQ(Predict(looked_up.model, gram.view().features).scores, Predict(direct.model, data.view().features).scores);
+  EXPECT_EQ(Predict(looked_up.model, gram.view().features).scores,
+            Predict(direct.model, data.view().features).scores);
   EXPECT_THROW(Train(data.view(), options), DataError);
   EXPECT_THROW(Predict(looked_up.model, data.view().features), DataError);
 }

@@ -10,13 +10,19 @@
 namespace novikoff::test {
 namespace {
 
-constexpr std::initializer_list<Values> kAllValues = {Values::kBell, Values::kBinary, Values::kSmallIntegers, Values::kTenths, Values::kCancelling};
-constexpr std::initializer_list<Order> kAllOrders = {Order::kCyclic, Order::kRestart, Order::kRandomCycle, Order::kShuffle, Order::kRandom};
+constexpr std::initializer_list<Values> kAllValues = {
+    Values::kBell, Values::kBinary, Values::kSmallIntegers, Values::kTenths, Values::kCancelling};
+constexpr std::initializer_list<Order> kAllOrders = {
+    Order::kCyclic, Order::kRestart, Order::kRandomCycle, Order::kShuffle, Order::kRandom};
 
-TrainOptions Plain(Algorithm algorithm, Order order) { return {.algorithm = algorithm, .order = order, .margin = 0, .scale = Scale::kNone}; }
+TrainOptions Plain(Algorithm algorithm, Order order) {
+  return {.algorithm = algorithm, .order = order, .margin = 0, .scale = Scale::kNone};
+}
 
 TrainOptions RandomOptions(Random& random, Case& data) {
-  TrainOptions options = Plain(Pick(random, {Algorithm::kPla, Algorithm::kAveraged, Algorithm::kPocket}), Pick(random, kAllOrders));
+  TrainOptions options =
+      Plain(Pick(random, {Algorithm::kPla, Algorithm::kAveraged, Algorithm::kPocket}),
+            Pick(random, kAllOrders));
   options.zero_score = Pick(random, {ZeroScore::kMistake, ZeroScore::kNegative});
   options.eta = Pick(random, {1.0, 1.0, 0.1, 3.0});
   options.margin = Pick(random, {0.0, 0.0, 1.0, 0.3});
@@ -26,10 +32,12 @@ TrainOptions RandomOptions(Random& random, Case& data) {
   if (random.Below(3) > 0) options.max_epochs = 1 + random.Below(12);
   if (!options.max_epochs || random.Below(4) == 0) options.max_updates = random.Below(150);
   if (random.Below(4) == 0) {
-    for (size_t row = 0; row < data.rows(); ++row) data.weights.push_back(row == 0 ? 1 : Pick(random, {0.0, 0.5, 1.0, 3.0}));
+    for (size_t row = 0; row < data.rows(); ++row)
+      data.weights.push_back(row == 0 ? 1 : Pick(random, {0.0, 0.5, 1.0, 3.0}));
   }
   if (random.Below(4) == 0) {
-    for (size_t k = 0; k < data.class_count; ++k) options.class_weights.push_back(Pick(random, {0.25, 1.0, 5.0}));
+    for (size_t k = 0; k < data.class_count; ++k)
+      options.class_weights.push_back(Pick(random, {0.25, 1.0, 5.0}));
   }
   if (random.Below(4) == 0) {
     LinearModel& init = options.init.emplace();
@@ -46,8 +54,10 @@ TEST_P(RandomCases, EqualTheReference) {
   for (uint64_t seed = 100 * GetParam(); seed < 100 * (GetParam() + 1) && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    Case data = MakeCase(random, {1 + random.Below(70), 1 + random.Below(Pick(random, {4U, 20U, 45U})), Pick(random, kAllValues),
-                                  Pick<size_t>(random, {2, 2, 2, 3, 8}), Pick(random, {0.0, 0.3})});
+    Case data =
+        MakeCase(random, {1 + random.Below(70), 1 + random.Below(Pick(random, {4U, 20U, 45U})),
+                          Pick(random, kAllValues), Pick<size_t>(random, {2, 2, 2, 3, 8}),
+                          Pick(random, {0.0, 0.3})});
     const TrainOptions options = RandomOptions(random, data);
     ExpectReferenceBits(data, options);
   }
@@ -60,7 +70,8 @@ TEST(FastPaths, LongRunsOnFewRows) {
   for (uint64_t seed = 0; seed < 15; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    Case data = MakeCase(random, {20 + random.Below(20), 2 + random.Below(9), kAllValues.begin()[seed % 5], 2, 0.4});
+    Case data = MakeCase(
+        random, {20 + random.Below(20), 2 + random.Below(9), kAllValues.begin()[seed % 5], 2, 0.4});
     TrainOptions options = RandomOptions(random, data);
     options.algorithm = Algorithm::kPla;
     options.margin = 0;
@@ -75,7 +86,8 @@ TEST(FastPaths, LongRunsOnManyRows) {
   for (uint64_t seed = 0; seed < 5; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    Case data = MakeCase(random, {4000, 6, seed % 2 == 0 ? Values::kBell : Values::kSmallIntegers, 2, 0});
+    Case data =
+        MakeCase(random, {4000, 6, seed % 2 == 0 ? Values::kBell : Values::kSmallIntegers, 2, 0});
     TrainOptions options = Plain(Algorithm::kPla, kAllOrders.begin()[seed]);
     options.zero_score = Pick(random, {ZeroScore::kMistake, ZeroScore::kNegative});
     options.max_epochs = 90;
@@ -88,7 +100,8 @@ TEST(FastPaths, PocketInBlocks) {
   for (uint64_t seed = 0; seed < 5; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    Case data = MakeCase(random, {seed == 0 ? 3000U : 300U, 9 + seed, kAllValues.begin()[seed], 2, 0.2});
+    Case data =
+        MakeCase(random, {seed == 0 ? 3000U : 300U, 9 + seed, kAllValues.begin()[seed], 2, 0.2});
     TrainOptions options = Plain(Algorithm::kPocket, Order::kRandom);
     options.max_updates = seed == 1 ? 4200 : 1000;
     if (seed == 2) options.class_weights = {1, 3};
@@ -123,7 +136,9 @@ TEST(FastPaths, OneVsRestEqualsSeparateProblems) {
   options.one_vs_rest = true;
   int runs = 0;
   ForEachTarget([&] {
-    ForEachStorage(data, [&](const Dataset& stored) { EXPECT_EQ(*Train(stored, options, {.threads = 1 + ++runs % 3}).model.linear(), expected); });
+    ForEachStorage(data, [&](const Dataset& stored) {
+      EXPECT_EQ(*Train(stored, options, {.threads = 1 + ++runs % 3}).model.linear(), expected);
+    });
   });
 }
 
@@ -131,13 +146,17 @@ TEST(Prediction, IsExactAndTheSameEverywhere) {
   for (uint64_t seed = 0; seed < 40; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    const Case data = MakeCase(random, {seed == 0 ? 20'000U : 90U, 1 + random.Below(40) + (seed == 0 ? 30 : 0), Pick(random, kAllValues), Pick<size_t>(random, {2, 2, 3, 7})});
+    const Case data =
+        MakeCase(random, {seed == 0 ? 20'000U : 90U, 1 + random.Below(40) + (seed == 0 ? 30 : 0),
+                          Pick(random, kAllValues), Pick<size_t>(random, {2, 2, 3, 7})});
     Model model = {data.columns, data.class_count, seed % 2 == 0};
-    LinearModel planes = {std::vector<double>(model.plane_count() * data.columns), std::vector<double>(model.plane_count())};
+    LinearModel planes = {std::vector<double>(model.plane_count() * data.columns),
+                          std::vector<double>(model.plane_count())};
     for (double& weight : planes.weights) weight = Pick(random, {-0.1, 0.0, 0.1, 0.1, 0.3});
     model.predictor = planes;
     const Predictions first = Predict(model, data.view().features);
-    for (size_t row = 0; row < data.rows(); ++row) ASSERT_EQ(first.classes[row], ReferenceClass(planes, data, row, model.zero_is_positive));
+    for (size_t row = 0; row < data.rows(); ++row)
+      ASSERT_EQ(first.classes[row], ReferenceClass(planes, data, row, model.zero_is_positive));
     ForEachTarget([&] {
       ForEachStorage(data, [&](const Dataset& stored) {
         const Predictions predictions = Predict(model, stored.features, {.threads = 3});
@@ -152,7 +171,10 @@ TEST(ExactSum, AgreesWithFractions) {
   Random random(1);
   for (int trial = 0; trial < 2000; ++trial) {
     const uint64_t range = Pick<uint64_t>(random, {4, 100, 2090});
-    const auto draw = [&] { return std::ldexp(random.Bell(), static_cast<int>(random.Below(range)) - static_cast<int>(range / 2) - 25); };
+    const auto draw = [&] {
+      return std::ldexp(random.Bell(),
+                        static_cast<int>(random.Below(range)) - static_cast<int>(range / 2) - 25);
+    };
     ExactSum sum;
     mpq_class expected;
     for (uint64_t term = random.Below(6); term > 0; --term) {
@@ -180,7 +202,10 @@ TEST(Extremes, TinyAndHugeValuesGiveTheReferenceOrAnError) {
     TrainOptions options = Plain(Algorithm::kPocket, Order::kCyclic);
     options.bias = false;
     options.max_epochs = 60;
-    ForEachTarget([&] { EXPECT_EQ(*Train(data.view(), options).model.linear(), PrimalReference(data, options, {}).Result()); });
+    ForEachTarget([&] {
+      EXPECT_EQ(*Train(data.view(), options).model.linear(),
+                PrimalReference(data, options, {}).Result());
+    });
     EXPECT_THROW(Train(data.view()), DataError);
   }
   const Case huge = {2, 2, {1e308, 1e308, 1e308, -1.5e308, 0, 0}, {1, 1, 0}};

@@ -13,14 +13,16 @@ namespace {
 // Wide enough for any sum of products of doubles.
 constexpr mp_bitcnt_t kBits = 4400;
 
-int ExactSign(const LinearModel& model, const double* x, size_t columns, int plus, int minus, double offset) {
+int ExactSign(const LinearModel& model, const double* x, size_t columns, int plus, int minus,
+              double offset) {
   static mpf_class sum(0, kBits);
   static mpf_class term(0, kBits);
   static mpf_class factor(0, kBits);
   sum = -offset;
   for (const auto& [plane, sign] : {std::pair(plus, 1.0), {minus, -1.0}}) {
     for (size_t j = 0; j <= columns && plane >= 0; ++j) {
-      term = j < columns ? model.weights[static_cast<size_t>(plane) * columns + j] : model.biases[static_cast<size_t>(plane)];
+      term = j < columns ? model.weights[static_cast<size_t>(plane) * columns + j]
+                         : model.biases[static_cast<size_t>(plane)];
       factor = j < columns ? sign * x[j] : sign;
       term *= factor;
       sum += term;
@@ -42,7 +44,9 @@ std::vector<uint32_t> Permuted(const std::vector<uint32_t>& rows, Random random)
 }  // namespace
 
 double ReferenceLoop::Weight(size_t row) const {
-  const double of_class = options_.class_weights.empty() ? 1 : options_.class_weights[static_cast<size_t>(data_.labels[row])];
+  const double of_class = options_.class_weights.empty()
+                              ? 1
+                              : options_.class_weights[static_cast<size_t>(data_.labels[row])];
   return data_.weights.empty() ? of_class : of_class * data_.weights[row];
 }
 
@@ -55,7 +59,8 @@ bool ReferenceLoop::Visit(size_t row) {
   const int plus = planes() > 1 ? truth : truth - 1;
   const int minus = planes() > 1 ? rival : rival - 1;
   const int lead = Sign(row, plus, minus, *options_.margin);
-  const bool is_mistake = lead < 0 || (lead == 0 && (options_.zero_score == ZeroScore::kMistake || rival < truth));
+  const bool is_mistake =
+      lead < 0 || (lead == 0 && (options_.zero_score == ZeroScore::kMistake || rival < truth));
   if (is_mistake) {
     const double step = (eta_only_scales() ? 1 : options_.eta) * Weight(row);
     if (plus >= 0) Move(row, static_cast<size_t>(plus), step);
@@ -74,8 +79,10 @@ void ReferenceLoop::Run() {
   }
   const size_t n = rows.size();
   const auto is_spent = [&] {
-    stop_reason = updated_rows.size() == options_.max_updates ? StopReason::kMaxUpdates : StopReason::kMaxEpochs;
-    return updated_rows.size() == options_.max_updates || (options_.max_epochs && visits == *options_.max_epochs * n);
+    stop_reason = updated_rows.size() == options_.max_updates ? StopReason::kMaxUpdates
+                                                              : StopReason::kMaxEpochs;
+    return updated_rows.size() == options_.max_updates ||
+           (options_.max_epochs && visits == *options_.max_epochs * n);
   };
   // Returns true if all the rows were visited, and none was a mistake.
   const auto sweep = [&](const std::vector<uint32_t>& order, bool stops_at_mistake) {
@@ -99,7 +106,9 @@ void ReferenceLoop::Run() {
     } else if (options_.order == Order::kCyclic || options_.order == Order::kRestart) {
       converged = sweep(rows, options_.order == Order::kRestart);
     } else {
-      converged = sweep(Permuted(rows, Random(options_.seed, options_.order == Order::kShuffle ? pass : 0)), false);
+      converged =
+          sweep(Permuted(rows, Random(options_.seed, options_.order == Order::kShuffle ? pass : 0)),
+                false);
     }
   }
   if (converged) stop_reason = StopReason::kConverged;
@@ -107,9 +116,11 @@ void ReferenceLoop::Run() {
   counted_visits = converged && options_.max_epochs ? *options_.max_epochs * n : visits;
 }
 
-PrimalReference::PrimalReference(const Case& data, const TrainOptions& options, const Scaling& scaling)
+PrimalReference::PrimalReference(const Case& data, const TrainOptions& options,
+                                 const Scaling& scaling)
     : ReferenceLoop(data, options), scaling_(scaling), scaled_(data) {
-  for (size_t k = 0; k < data.values.size(); ++k) scaled_.values[k] = Scaled(scaling, k % data.columns, data.values[k]);
+  for (size_t k = 0; k < data.values.size(); ++k)
+    scaled_.values[k] = Scaled(scaling, k % data.columns, data.values[k]);
   lag_ = {std::vector<double>(planes() * data.columns), std::vector<double>(planes())};
   current_ = options.init.value_or(lag_);
   for (size_t k = 0; k < current_.weights.size() && !scaling.empty(); ++k) {
@@ -125,8 +136,10 @@ int PrimalReference::Sign(size_t row, int plus, int minus, double offset) const 
 }
 
 void PrimalReference::Move(size_t row, size_t plane, double step) {
-  for (const auto& [sum, size] : {std::pair(&current_, step), {&lag_, static_cast<double>(visits) * step}}) {
-    for (size_t j = 0; j < data_.columns; ++j) sum->weights[plane * data_.columns + j] += size * scaled_.row(row)[j];
+  for (const auto& [sum, size] :
+       {std::pair(&current_, step), {&lag_, static_cast<double>(visits) * step}}) {
+    for (size_t j = 0; j < data_.columns; ++j)
+      sum->weights[plane * data_.columns + j] += size * scaled_.row(row)[j];
     if (options_.bias) sum->biases[plane] += size;
   }
 }
@@ -136,7 +149,9 @@ void PrimalReference::AfterUpdate() {
   const LinearModel candidate = Unscaled(current_);
   double errors = 0;
   for (size_t row = 0; row < data_.rows() && errors < pocket_errors_; ++row) {
-    if (ReferenceClass(candidate, data_, row, options_.zero_score == ZeroScore::kMistake) != data_.labels[row]) errors += Weight(row);
+    if (ReferenceClass(candidate, data_, row, options_.zero_score == ZeroScore::kMistake) !=
+        data_.labels[row])
+      errors += Weight(row);
   }
   if (errors >= pocket_errors_) return;
   pocket_errors_ = errors;
@@ -154,7 +169,9 @@ LinearModel PrimalReference::Unscaled(LinearModel model) const {
 LinearModel PrimalReference::Result() const {
   LinearModel model = current_;
   for (const auto part : {&LinearModel::weights, &LinearModel::biases}) {
-    for (size_t k = 0; k < (model.*part).size() && options_.algorithm == Algorithm::kAveraged && counted_visits > 0; ++k) {
+    for (size_t k = 0; k < (model.*part).size() && options_.algorithm == Algorithm::kAveraged &&
+                       counted_visits > 0;
+         ++k) {
       (model.*part)[k] -= (lag_.*part)[k] / static_cast<double>(counted_visits);
     }
   }
@@ -177,43 +194,55 @@ long double DualReference::KernelValue(const double* x, const double* z) const {
     const long double b = Scaled(scaling_, j, z[j]);
     sum += options_.kernel == KernelType::kRbf ? (a - b) * (a - b) : a * b;
   }
-  if (options_.kernel == KernelType::kRbf) sum = std::exp(static_cast<double>(-*options_.gamma * sum));
-  if (options_.kernel == KernelType::kPoly) sum = std::pow(static_cast<double>(*options_.gamma * sum + options_.coef0), options_.degree);
+  if (options_.kernel == KernelType::kRbf)
+    sum = std::exp(static_cast<double>(-*options_.gamma * sum));
+  if (options_.kernel == KernelType::kPoly)
+    sum = std::pow(static_cast<double>(*options_.gamma * sum + options_.coef0), options_.degree);
   return sum + (options_.bias ? 1 : 0);
 }
 
 int DualReference::Sign(size_t row, int plus, int minus, double offset) const {
-  const auto score = [&](int plane) { return plane < 0 ? 0 : scores_[row * planes() + static_cast<size_t>(plane)]; };
+  const auto score = [&](int plane) {
+    return plane < 0 ? 0 : scores_[row * planes() + static_cast<size_t>(plane)];
+  };
   const long double value = score(plus) - score(minus) - offset;
   return static_cast<int>(value > 0) - static_cast<int>(value < 0);
 }
 
 void DualReference::Move(size_t row, size_t plane, double step) {
   steps_.push_back({row, plane, step, visits});
-  for (size_t i = 0; i < data_.rows(); ++i) scores_[i * planes() + plane] += step * KernelValue(data_.row(i), data_.row(row));
+  for (size_t i = 0; i < data_.rows(); ++i)
+    scores_[i * planes() + plane] += step * KernelValue(data_.row(i), data_.row(row));
 }
 
 std::vector<double> DualReference::Scores(const double* x) const {
   std::vector<long double> running(planes());
   std::vector<double> result(planes());
   for (size_t t = 0; t < steps_.size(); ++t) {
-    running[steps_[t].plane] += steps_[t].size * KernelValue(x, data_.row(steps_[t].row)) * (eta_only_scales() ? options_.eta : 1);
+    running[steps_[t].plane] += steps_[t].size * KernelValue(x, data_.row(steps_[t].row)) *
+                                (eta_only_scales() ? options_.eta : 1);
     const uint64_t end = t + 1 < steps_.size() ? steps_[t + 1].visits_before : counted_visits;
     const auto lifetime = static_cast<double>(end - steps_[t].visits_before);
-    const auto best = static_cast<size_t>(std::max_element(running.begin(), running.end()) - running.begin());
+    const auto best =
+        static_cast<size_t>(std::max_element(running.begin(), running.end()) - running.begin());
     for (size_t p = 0; p < planes(); ++p) {
       const auto score = static_cast<double>(running[p]);
       const double vote = planes() == 1 ? (score >= 0 ? 1 : -1) : static_cast<int>(p == best);
       if (options_.algorithm == Algorithm::kDual) result[p] = score;
-      if (options_.algorithm == Algorithm::kAveraged) result[p] += score * lifetime / static_cast<double>(counted_visits);
-      if (options_.algorithm == Algorithm::kVoted) result[p] += vote * lifetime / static_cast<double>(counted_visits);
+      if (options_.algorithm == Algorithm::kAveraged)
+        result[p] += score * lifetime / static_cast<double>(counted_visits);
+      if (options_.algorithm == Algorithm::kVoted)
+        result[p] += vote * lifetime / static_cast<double>(counted_visits);
     }
   }
   return result;
 }
 
-int32_t ReferenceClass(const LinearModel& model, const Case& data, size_t row, bool zero_is_positive) {
-  if (data.class_count == 2) return static_cast<int32_t>(ExactSign(model, data.row(row), data.columns, 0, -1, 0) >= (zero_is_positive ? 0 : 1));
+int32_t ReferenceClass(const LinearModel& model, const Case& data, size_t row,
+                       bool zero_is_positive) {
+  if (data.class_count == 2)
+    return static_cast<int32_t>(ExactSign(model, data.row(row), data.columns, 0, -1, 0) >=
+                                (zero_is_positive ? 0 : 1));
   int best = 0;
   for (int k = 1; k < static_cast<int>(data.class_count); ++k) {
     if (ExactSign(model, data.row(row), data.columns, k, best, 0) > 0) best = k;

@@ -91,9 +91,11 @@ class DualReference : public ReferenceLoop {
 };
 
 // From exact scores.
-int32_t ReferenceClass(const LinearModel& model, const Case& data, size_t row, bool zero_is_positive);
+int32_t ReferenceClass(const LinearModel& model, const Case& data, size_t row,
+                       bool zero_is_positive);
 
-// Trains on every storage and target, with one thread and with three, and expects the reference's bits.
+// Trains on every storage and target, with one thread and with three, and expects the reference's
+// bits.
 void ExpectReferenceBits(const Case& data, const TrainOptions& options);
 
 }  // namespace novikoff::test

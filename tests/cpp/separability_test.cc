@@ -11,12 +11,16 @@ namespace {
 
 // Repeated rows, constant columns, more features than rows, and columns of very different sizes.
 Case AwkwardCase(Random& random) {
-  Case data = MakeCase(random, {2 + random.Below(Pick(random, {6U, 40U})), 1 + random.Below(Pick(random, {3U, 12U})),
-                                Pick(random, {Values::kBell, Values::kBinary, Values::kSmallIntegers, Values::kTenths}), 2, Pick(random, {0.0, 0.5})});
+  Case data = MakeCase(
+      random,
+      {2 + random.Below(Pick(random, {6U, 40U})), 1 + random.Below(Pick(random, {3U, 12U})),
+       Pick(random, {Values::kBell, Values::kBinary, Values::kSmallIntegers, Values::kTenths}), 2,
+       Pick(random, {0.0, 0.5})});
   for (size_t j = 0; j < data.columns; ++j) {
     const double factor = Pick(random, {1.0, 1.0, 1.0, 0.0, 0x1p-20, 0x1p20});
     const double shift = Pick(random, {0.0, 0.0, 0.0, 100.0}) * std::max(factor, 0x1p-20);
-    for (size_t k = j; k < data.values.size(); k += data.columns) data.values[k] = data.values[k] * factor + shift;
+    for (size_t k = j; k < data.values.size(); k += data.columns)
+      data.values[k] = data.values[k] * factor + shift;
   }
   return data;
 }
@@ -57,12 +61,15 @@ TEST_P(AwkwardCases, VerifyAndBoundPla) {
     const Separability result = CheckSeparability(data.view());
     ASSERT_TRUE(result.exact);
     ASSERT_NO_THROW(Verify(result, data.view()));
-    for (const Separability& forgery : Tampered(result, data)) ASSERT_THROW(Verify(forgery, data.view()), DataError);
+    for (const Separability& forgery : Tampered(result, data))
+      ASSERT_THROW(Verify(forgery, data.view()), DataError);
     ++(result.separable == true ? yes : no);
     if (result.separable != true || result.novikoff_bound > 1e4) continue;
     EXPECT_TRUE(result.margin_is_maximal());
-    const Order order = Pick(random, {Order::kCyclic, Order::kRestart, Order::kShuffle, Order::kRandom});
-    const TrainResult run = Train(data.view(), {.algorithm = Algorithm::kPla, .order = order, .max_updates = 20'000});
+    const Order order =
+        Pick(random, {Order::kCyclic, Order::kRestart, Order::kShuffle, Order::kRandom});
+    const TrainResult run =
+        Train(data.view(), {.algorithm = Algorithm::kPla, .order = order, .max_updates = 20'000});
     EXPECT_EQ(run.stop_reason, StopReason::kConverged);
     EXPECT_LE(static_cast<double>(run.updates), result.novikoff_bound * (1 + 1e-9));
   }
@@ -105,7 +112,8 @@ TEST(Separability, ProvesAWitnessOfTwoHundredRows) {
   EXPECT_TRUE(result.exact);
   EXPECT_EQ(result.rows.size(), 200);
   const Certificate certificate = {data.rows(), data.columns, 2, {}, {result}};
-  EXPECT_NO_THROW(Verify(CertificateFromJson(CertificateToJson(certificate)).results[0], data.view()));
+  EXPECT_NO_THROW(
+      Verify(CertificateFromJson(CertificateToJson(certificate)).results[0], data.view()));
 }
 
 TEST(Separability, IsUndecidedWhenTheBudgetIsSpent) {
@@ -139,7 +147,8 @@ TEST(FewestErrors, MatchesAnExhaustiveSearchAndClaimsOnlyWhatItKnows) {
   for (uint64_t seed = 0; seed < 12; ++seed) {
     Random random(seed);
     const Case data = MakeCase(random, {50, 2, Values::kBell, 2, 0.05 * static_cast<double>(seed)});
-    const TrainResult result = Train(data.view(), {.algorithm = Algorithm::kFewestErrors, .max_updates = 40'000});
+    const TrainResult result =
+        Train(data.view(), {.algorithm = Algorithm::kFewestErrors, .max_updates = 40'000});
     const uint64_t errors = Evaluate(result.model, data.view()).errors;
     EXPECT_EQ(errors, FewestErrorsInThePlane(data)) << seed;
     EXPECT_EQ(result.optimal, errors <= 1) << seed;
@@ -151,7 +160,9 @@ TEST(FewestErrors, DependsOnlyOnTheSeed) {
   const Case data = MakeCase(random, {300, 3, Values::kBell, 2, 0.4});
   const TrainOptions options = {.algorithm = Algorithm::kFewestErrors, .max_updates = 70'000};
   const Model first = Train(data.view(), options, {.threads = 1}).model;
-  ForEachTarget([&] { EXPECT_EQ(*Train(data.view(), options, {.threads = 3}).model.linear(), *first.linear()); });
+  ForEachTarget([&] {
+    EXPECT_EQ(*Train(data.view(), options, {.threads = 3}).model.linear(), *first.linear());
+  });
 }
 
 }  // namespace

@@ -21,10 +21,11 @@ uint64_t ScoreFile(const Model& model, const std::string& path, bool with_labels
   const Context context = {.threads = 1};
   Job job(context);
   const ReadOptions options;
-  return ScoringFile(path, model.schema, model.feature_count, with_labels, options).Read(job, [&](const ScoringChunk& chunk) {
-    Explain(model, chunk.features, 0);
-    return [] {};
-  });
+  return ScoringFile(path, model.schema, model.feature_count, with_labels, options)
+      .Read(job, [&](const ScoringChunk& chunk) {
+        Explain(model, chunk.features, 0);
+        return [] {};
+      });
 }
 
 void TrainAndScore(std::string_view bytes) {

@@ -12,7 +12,8 @@ void UseModel(std::string_view json) {
   const std::vector<double> row(model.feature_count, 1);
   novikoff::Explain(model, novikoff::Matrix::Dense(row.data(), 1, row.size()), 0);
   const bool is_libsvm = model.schema.source == novikoff::Source::kLibsvm;
-  novikoff::fuzz::ScoreFile(model, novikoff::fuzz::AsFile(is_libsvm ? "1 1:2 3:4\n" : "1,2\n3,?\n"), false);
+  novikoff::fuzz::ScoreFile(model, novikoff::fuzz::AsFile(is_libsvm ? "1 1:2 3:4\n" : "1,2\n3,?\n"),
+                            false);
 }
 
 void UseCertificate(std::string_view json) {

@@ -59,7 +59,9 @@ FORMS = {
 def test_every_form_gives_the_same_model(form, kind):
     expected, model = kind(max_iter=20).fit(X, Y), kind(max_iter=20).fit(FORMS[form](X), Y)
     np.testing.assert_array_equal(model.coef_, expected.coef_)
-    np.testing.assert_array_equal(model.decision_function(FORMS[form](X)), expected.decision_function(X))
+    np.testing.assert_array_equal(
+        model.decision_function(FORMS[form](X)), expected.decision_function(X)
+    )
 
 
 @pytest.mark.parametrize("kind", [*ONLINE, novikoff.PocketPerceptron, novikoff.KernelPerceptron])
@@ -113,14 +115,23 @@ def test_a_precomputed_kernel_of_the_wrong_shape():
 
 def test_extreme_values_never_give_nan():
     with pytest.raises(ValueError, match="overflowed"):
-        novikoff.Perceptron(shuffle=False).fit([[1e308, 1e308], [1e308, -1.5e308], [0, 0]], [1, 1, 0])
+        novikoff.Perceptron(shuffle=False).fit(
+            [[1e308, 1e308], [1e308, -1.5e308], [0, 0]], [1, 1, 0]
+        )
     tiny = [[1e-308], [-1e-308]]
     assert novikoff.Perceptron(fit_intercept=False).fit(tiny, [1, 0]).score(tiny, [1, 0]) == 1
 
 
 @pytest.mark.parametrize(
     "parameters",
-    [{"eta0": 0}, {"max_iter": -1}, {"max_iter": 2.5}, {"penalty": "l3"}, {"tol": -1}, {"shuffle": "no"}],
+    [
+        {"eta0": 0},
+        {"max_iter": -1},
+        {"max_iter": 2.5},
+        {"penalty": "l3"},
+        {"tol": -1},
+        {"shuffle": "no"},
+    ],
 )
 def test_bad_parameters(parameters):
     with pytest.raises(ValueError, match=next(iter(parameters)).rstrip("0")):
@@ -162,7 +173,9 @@ def test_another_thread_runs_and_ctrl_c_stops_the_work(work):
 
 
 def threaded_fit(_):
-    return novikoff.Perceptron(max_iter=3, n_jobs=2).fit(np.tile(X, (400, 5)), np.tile(Y, 400)).coef_
+    return (
+        novikoff.Perceptron(max_iter=3, n_jobs=2).fit(np.tile(X, (400, 5)), np.tile(Y, 400)).coef_
+    )
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")

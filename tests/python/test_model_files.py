@@ -1,5 +1,8 @@
 """Python and the command line give the same models, and read each other's."""
 
+import locale
+import subprocess
+
 import numpy as np
 import pandas
 import polars
@@ -61,7 +64,9 @@ def test_a_loaded_model_scores_a_raw_data_frame(read, model):
     expected, estimator, frame = fields("predict", model, LOANS), novikoff.load(model), read(LOANS)
     assert isinstance(estimator, novikoff.AveragedPerceptron)
     assert estimator.predict(frame).tolist() == expected["predictions"]
-    assert estimator.decision_function(frame[list(frame.columns)[::-1]]).tolist() == expected["scores"]
+    assert (
+        estimator.decision_function(frame[list(frame.columns)[::-1]]).tolist() == expected["scores"]
+    )
     with pytest.raises(ValueError, match=r"missing the columns \['age'\]"):
         estimator.predict(frame[list(frame.columns)[2:]])
 
@@ -71,7 +76,9 @@ def test_a_loaded_model_learns_on_and_keeps_its_columns(model):
     frame = pandas.read_csv(LOANS)
     estimator = novikoff.load(model).partial_fit(frame, frame["approved"])
     estimator.save(model)
-    assert fields("eval", model, LOANS)["accuracy"] == estimator.score(frame, frame["approved"]) > 0.8
+    assert (
+        fields("eval", model, LOANS)["accuracy"] == estimator.score(frame, frame["approved"]) > 0.8
+    )
 
 
 @pytest.mark.parametrize("first", [0, 1, 4])
@@ -88,3 +95,19 @@ def test_bad_files(model):
     model.write_text('{"format": "novikoff-model", "version": 99}')
     with pytest.raises(ValueError, match="newer"):
         novikoff.load(model)
+
+
+def test_a_locale_with_a_decimal_comma_changes_nothing(tmp_path, model, monkeypatch):
+    subprocess.run(
+        ["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"], check=True
+    )
+    monkeypatch.setenv("LOCPATH", str(tmp_path))
+    run("train", LOANS, "-o", model)
+    previous = locale.setlocale(locale.LC_ALL)
+    locale.setlocale(locale.LC_ALL, "de_DE.UTF-8")
+    try:
+        assert locale.str(1.5) == "1,5"
+        novikoff.load(model).save(tmp_path / "again.json")
+    finally:
+        locale.setlocale(locale.LC_ALL, previous)
+    assert (tmp_path / "again.json").read_text() == model.read_text()

@@ -23,7 +23,9 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceW
 
 def expected_failures(estimator):
     reason = "a weight scales one update, which is not the same as meeting the row twice"
-    return {f"check_sample_weight_equivalence_on_{kind}_data": reason for kind in ("dense", "sparse")}
+    return {
+        f"check_sample_weight_equivalence_on_{kind}_data": reason for kind in ("dense", "sparse")
+    }
 
 
 @parametrize_with_checks(
@@ -55,8 +57,18 @@ def test_it_has_all_of_scikit_learns_interface():
     X, y = load_iris(return_X_y=True)
     ours, theirs = novikoff.Perceptron(), linear_model.Perceptron()
     assert ours.get_params() == theirs.get_params()
-    for name in ("fit", "partial_fit", "predict", "decision_function", "score", "sparsify", "densify"):
-        signatures = (list(inspect.signature(getattr(one, name)).parameters) for one in (ours, theirs))
+    for name in (
+        "fit",
+        "partial_fit",
+        "predict",
+        "decision_function",
+        "score",
+        "sparsify",
+        "densify",
+    ):
+        signatures = (
+            list(inspect.signature(getattr(one, name)).parameters) for one in (ours, theirs)
+        )
         assert next(signatures) == next(signatures)
     fitted = {name for name in vars(theirs.fit(X, y)) if name[-1] == "_" and name[0] != "_"}
     assert fitted <= set(vars(ours.fit(X, y)))
@@ -96,7 +108,9 @@ def test_coefficients_equal_scikit_learns(seed, classes, weighted, start, parame
         model = kind(shuffle=False, tol=None, warm_start=start == "warm", **parameters)
         if start == "warm":
             model.fit(X[::-1] / 3, y[::-1])
-        models.append(model.fit(X, y, *[part.copy() for part in init if start == "given"], **arguments))
+        models.append(
+            model.fit(X, y, *[part.copy() for part in init if start == "given"], **arguments)
+        )
     np.testing.assert_allclose(models[0].coef_, models[1].coef_, rtol=1e-9, atol=1e-9)
     np.testing.assert_allclose(models[0].intercept_, models[1].intercept_, rtol=1e-9, atol=1e-9)
 
@@ -126,7 +140,11 @@ def test_tol_stops_inseparable_data_where_scikit_learn_does(early_stopping, clas
             kind(shuffle=False, eta0=0.5, early_stopping=early_stopping).fit(X + y[:, None], y)
             for kind in (novikoff.Perceptron, linear_model.Perceptron)
         )
-        assert (ours.n_iter_, ours.t_, ours.stop_reason_) == (theirs.n_iter_, theirs.t_, "no_progress")
+        assert (ours.n_iter_, ours.t_, ours.stop_reason_) == (
+            theirs.n_iter_,
+            theirs.t_,
+            "no_progress",
+        )
         np.testing.assert_allclose(ours.coef_, theirs.coef_)
 
 
@@ -142,7 +160,9 @@ def test_tol_does_not_cut_a_cheap_separable_run_short():
 
 def test_max_iter_warns_only_if_errors_are_left():
     with pytest.warns(ConvergenceWarning, match="errors left"):
-        novikoff.Perceptron(tol=None, max_iter=3).fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
+        novikoff.Perceptron(tol=None, max_iter=3).fit(
+            [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+        )
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         assert novikoff.Perceptron(max_iter=1).fit([[-1], [1]], [0, 1]).stop_reason_ == "max_epochs"

@@ -1,0 +1,20 @@
+# Everything that a build needs, for systems without Debian's packages.
+name: novikoff
+channels:
+  - conda-forge
+dependencies:
+  - cxx-compiler
+  - cmake
+  - ninja
+  - libhwy
+  - fmt
+  - fast_float
+  - nlohmann_json
+  - gmp
+  - libutf8proc
+  - libarchive
+  - libiconv
+  - cli11
+  - gtest
+  - python>=3.11
+  - pip

@@ -1,0 +1,11 @@
+"""Training, prediction and separability on Dask arrays and data frames.
+
+The rows stay where they lie, and the work runs on the current Dask client or, if there is none, on
+Dask's local scheduler. docs/large-data.md has the method.
+"""
+
+from novikoff.dask._mixing import fit
+from novikoff.dask._prediction import decision_function, predict
+from novikoff.dask._separability import separability
+
+__all__ = ["decision_function", "fit", "predict", "separability"]

@@ -1,0 +1,155 @@
+"""Iterative parameter mixing (McDonald, Hall and Mann, NAACL 2010).
+
+Each pass, every partition runs the C++ loop from the same weights, and the results are averaged.
+"""
+
+from __future__ import annotations
+
+import functools
+from typing import Any, NamedTuple, TypeVar
+
+import dask
+import numpy as np
+from dask.delayed import Delayed, delayed
+from numpy.typing import NDArray
+from sklearn.base import clone
+
+from novikoff import _core, _inputs
+from novikoff._linear import AveragedPerceptron
+from novikoff._perceptron import Perceptron
+from novikoff.dask import _partitions
+from novikoff.dask._partitions import Partition
+
+Estimator = TypeVar("Estimator", Perceptron, AveragedPerceptron)
+Options = dict[str, Any]
+
+
+class _Survey(NamedTuple):
+    summary: _core.Summary
+    class_rows: NDArray[Any]
+
+
+class _Pass(NamedTuple):
+    """Sums over partitions."""
+
+    updates: int
+    # Each partition's last weights times its updates. Mixing in that proportion keeps Novikoff's
+    # bound on the passes, however many the partitions are.
+    last: NDArray[np.float64]
+    # Each partition's mean weights times its rows.
+    mean: NDArray[np.float64]
+
+
+def fit(estimator: Estimator, X: Any, y: Any, sample_weight: Any = None) -> Estimator:
+    """Fit a `Perceptron` or an `AveragedPerceptron` on Dask arrays or data frames, and return it.
+
+    The model depends on the partitions and on `random_state`, but not on the workers. A
+    `Perceptron` stops after a clean pass or at `max_iter`; `tol` is not used.
+    """
+    options = _checked_options(estimator)
+    parts, classes = _partitions.load(X, y, sample_weight)
+    counted = [delayed(_count_classes)(part, len(classes)) for part in parts]
+    options["class_weight"] = _inputs.class_weights(
+        estimator.class_weight, classes, lambda: np.sum(dask.compute(*counted), axis=0)
+    )
+    parts, summary = _fair_partitions(parts, len(classes), options)
+    state, epochs = summary.start(options)
+    coefficients, total = state.coefficients(), 0 * state.coefficients()
+
+    updates, converged = 0, False
+    for epoch in range(epochs):
+        one_pass = options | {"max_iter": 1}
+        start = delayed(state.restarted(coefficients, epoch), traverse=False)
+        passes = [
+            delayed(_run_pass)(part, number, start, len(classes), one_pass)
+            for number, part in enumerate(parts)
+        ]
+        result = _partitions.merge_in_tree(passes, _add_passes).compute()
+        updates, converged = updates + result.updates, result.updates == 0
+        if converged:
+            # As on one machine, the mean counts the passes that need not be made.
+            total += (epochs - epoch) * coefficients
+            break
+        coefficients = result.last / result.updates
+        total += result.mean / summary.rows
+
+    final = total / epochs if isinstance(estimator, AveragedPerceptron) else coefficients
+    for name in set(vars(estimator)) - set(vars(clone(estimator))):
+        delattr(estimator, name)
+    estimator._adopt(state.restarted(final, 0).model(summary, options), classes)
+    estimator.n_iter_, estimator.n_updates_ = epoch + 1, updates
+    estimator.stop_reason_ = "converged" if converged else "max_epochs"
+    names = list(getattr(X, "columns", []))
+    if names and all(isinstance(name, str) for name in names):
+        estimator.feature_names_in_ = np.array(names, dtype=object)
+    return estimator
+
+
+def _checked_options(estimator: Any) -> Options:
+    if not isinstance(estimator, Perceptron | AveragedPerceptron):
+        raise TypeError("Only Perceptron and AveragedPerceptron can be fitted with Dask")
+    for name in ("penalty", "early_stopping", "warm_start"):
+        if getattr(estimator, name, None):
+            raise ValueError(f"{name} is not supported with Dask")
+    return estimator._options()
+
+
+def _count_classes(part: Partition, class_count: int) -> NDArray[Any]:
+    return np.bincount(part.codes, minlength=class_count)
+
+
+def _survey(part: Partition, class_count: int, options: Options) -> _Survey | None:
+    if len(part.codes) == 0:
+        return None
+    # Asking for scaling makes the core measure the columns.
+    measured = options | {"scale": "standard"}
+    summary = part.with_data(class_count, lambda data: _core.summarize(data, measured))
+    return _Survey(summary, _count_classes(part, class_count))
+
+
+def _merge_surveys(*surveys: _Survey | None) -> _Survey | None:
+    def merge(a: _Survey, b: _Survey) -> _Survey:
+        return _Survey(a.summary.merged(b.summary), a.class_rows + b.class_rows)
+
+    present = [survey for survey in surveys if survey is not None]
+    return functools.reduce(merge, present) if present else None
+
+
+def _is_skewed(own: _Survey | None, whole: _Survey) -> bool:
+    """Whether a partition's classes or column means differ from the whole's by more than chance."""
+    if own is None or own.summary.rows == 0:
+        return False
+    shares = whole.class_rows / whole.class_rows.sum()
+    gaps = [own.class_rows / own.class_rows.sum() - shares]
+    gaps.append(own.summary.means() - whole.summary.means())
+    deviations = np.sqrt(np.concatenate([shares * (1 - shares), whole.summary.variances()]))
+    allowed = (0.05 + 5 / np.sqrt(own.summary.rows)) * deviations
+    return bool((np.abs(np.concatenate(gaps)) > allowed).any())
+
+
+def _fair_partitions(
+    parts: list[Delayed], class_count: int, options: Options
+) -> tuple[list[Delayed], _core.Summary]:
+    """Mixing fails on partitions that each see their own kind of row, so those are dealt anew."""
+    surveys = [delayed(_survey)(part, class_count, options) for part in parts]
+    whole = _partitions.merge_in_tree(surveys, _merge_surveys)
+    whole, *skewed = dask.compute(whole, *(delayed(_is_skewed)(own, whole) for own in surveys))
+    if any(skewed):
+        parts = _partitions.redistribute(parts, options["random_state"])
+    return parts, whole.summary
+
+
+def _run_pass(
+    part: Partition, number: int, start: _core.State, class_count: int, options: Options
+) -> _Pass:
+    coefficients = start.coefficients()
+    if len(part.codes) == 0:
+        return _Pass(0, 0 * coefficients, 0 * coefficients)
+    state = start.copy()
+    own = options | {"random_state": options["random_state"] + number}
+    updates = part.with_data(class_count, lambda data: _core.train(data, own, state, 1))[1]
+    return _Pass(updates, updates * state.coefficients(), state.visits * state.mean())
+
+
+def _add_passes(*passes: _Pass) -> _Pass:
+    return _Pass(*map(sum, zip(*passes, strict=True)))

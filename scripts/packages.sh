@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# The system packages, by their Debian names, and how to get those that are missing.
+
+# shellcheck disable=SC2034
+build_packages=(g++ cmake ninja-build libhwy-dev libfmt-dev libfast-float-dev nlohmann-json3-dev
+  libgmp-dev libutf8proc-dev libarchive-dev libcli11-dev)
+# shellcheck disable=SC2034
+python_packages=(python3-venv python3-dev)
+# shellcheck disable=SC2034
+check_packages=(git libgtest-dev clang libclang-rt-dev clang-format clang-tidy shellcheck eslint tidy
+  chromium fonts-dejavu-core locales zstd)
+# shellcheck disable=SC2034
+bench_packages=(time liblinear-tools)
+
+as_root() {
+  if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    # Only the first build says so. CMake stops if a library is really missing.
+    [ -e build/build.ninja ] ||
+      echo "This needs the equivalents of these Debian packages: $*. environment.yml has them from conda-forge." >&2
+    return
+  fi
+  local package missing=() installed
+  installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+  for package in "$@"; do
+    [[ $'\n'$installed$'\n' == *$'\n'"installed $package"$'\n'* ]] || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  if [ "$(id -u)" -ne 0 ] && ! command -v sudo >/dev/null; then
+    echo "Some packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+    exit 1
+  fi
+  echo "Installing ${missing[*]}" >&2
+  # Standard input may be the data that novikoff is about to read.
+  {
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -y -qq --no-install-recommends "${missing[@]}"
+  } </dev/null >&2
+}
+
+# Makes .venv, and installs a requirements file into it unless that has been done.
+install_requirements() {
+  local done_with
+  done_with=.venv/$(basename "$1")
+  [ -x .venv/bin/pip ] || "$(command -v /usr/bin/python3 || command -v python3)" -m venv .venv
+  cmp -s "$1" "$done_with" && return
+  .venv/bin/pip install -q --no-compile -r "$1"
+  cp "$1" "$done_with"
+}
