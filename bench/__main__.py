@@ -21,6 +21,7 @@ MODULES = {
     "accuracy": "quality",
     "fewest": "quality",
     "cluster": "cluster",
+    "cpp": "wide",
 }
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,11 +15,10 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 import novikoff
-from bench import data, numpy_peers
-from bench.harness import ROOT, Machine, Row, Settings, both_accuracies, measure, require_equal
+from bench import data, numpy_peers, public_data
+from bench.harness import Machine, Row, Settings, both_accuracies, measure, require_equal
 
 CORES = len(os.sched_getaffinity(0))
-SHARED_DATA = Path(os.environ.get("NOVIKOFF_DATA", ROOT.parent / "shared" / "data"))
 
 
 def passes(
@@ -30,12 +28,12 @@ def passes(
     parameters = {"max_iter": 5, "tol": None, "n_jobs": -1} | parameters
     ours = measure(lambda: novikoff.Perceptron(**parameters).fit(X, y), settings)
     theirs = measure(lambda: linear_model.Perceptron(**parameters).fit(X, y), settings)
-    is_dense = isinstance(X, np.ndarray)
-    if is_dense and X.dtype == np.float64 and parameters.get("shuffle") is False:
+    is_dense = not hasattr(X, "nnz")
+    if is_dense and np.asarray(X).dtype == np.float64 and parameters.get("shuffle") is False:
         agreement = require_equal(ours.result.coef_, theirs.result.coef_, "weights")
     else:
         agreement = both_accuracies(ours.result.score(X, y), theirs.result.score(X, y))
-    size = X.nbytes if is_dense else X.data.nbytes + X.indices.nbytes
+    size = np.asarray(X).nbytes if is_dense else X.data.nbytes + X.indices.nbytes
     share = Machine(settings).of_bandwidth(ours.result.n_iter_ * size, ours)
     return Row(case, work, "scikit-learn", ours, theirs, target, agreement, share)
 
@@ -89,7 +87,7 @@ def _to_convergence(work: str, X: Any, y: Any, target: float, settings: Settings
 def s4(settings: Settings) -> Iterator[Row]:
     X, y = data.separable(settings.random(), settings.rows(200_000), 55, gap=0.003)
     yield _to_convergence(f"{len(X):,} x 55", X, y, 60, settings)
-    sonar = SHARED_DATA / "sonar.all-data"
+    sonar = public_data.FOLDER / "sonar.all-data"
     if not sonar.exists():
         print(f"S4 on sonar is skipped: {sonar} is absent")
         return

@@ -7,7 +7,7 @@ build_packages=(g++ cmake ninja-build libhwy-dev libfmt-dev libfast-float-dev nl
 # shellcheck disable=SC2034
 python_packages=(python3-venv python3-dev)
 # shellcheck disable=SC2034
-check_packages=(git libgtest-dev clang libclang-rt-dev clang-format clang-tidy shellcheck eslint tidy
+check_packages=(git libgtest-dev libbenchmark-dev clang libclang-rt-dev clang-format clang-tidy shellcheck eslint tidy
   chromium fonts-dejavu-core locales zstd)
 # shellcheck disable=SC2034
 bench_packages=(time liblinear-tools)

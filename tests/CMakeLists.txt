@@ -7,6 +7,12 @@ if(NOVIKOFF_BUILD_TESTS)
   include(GoogleTest)
   gtest_discover_tests(novikoff_tests DISCOVERY_MODE PRE_TEST)
 
+  find_package(benchmark CONFIG QUIET)
+  if(benchmark_FOUND)
+    add_executable(novikoff_bench ${PROJECT_SOURCE_DIR}/bench/library.cc)
+    target_link_libraries(novikoff_bench PRIVATE novikoff_core benchmark::benchmark)
+  endif()
+
   add_executable(novikoff_example ${PROJECT_SOURCE_DIR}/examples/cpp/main.cc)
   target_link_libraries(novikoff_example PRIVATE novikoff::novikoff)
   add_test(NAME Example COMMAND novikoff_example)

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from bench.public_data import FOLDER as DATA
+
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("NOVIKOFF_PROGRAM", ROOT / "build" / "novikoff")).resolve()
 EXAMPLES = ROOT / "examples"
-DATA = Path(os.environ.get("NOVIKOFF_DATA", ROOT.parent / "shared" / "data")).resolve()
 
 # A sanitizer needs a vast address space, and is slow.
 plain_build_only = pytest.mark.skipif("NOVIKOFF_PROGRAM" in os.environ, reason="a sanitized build")

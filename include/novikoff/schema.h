@@ -18,6 +18,8 @@ struct Column {
   Role role = Role::kNumber;
   // The empty string is the category of missing cells.
   std::vector<std::string> categories = {};
+  // The currency or percent sign that its numbers had, if any.
+  std::string unit = {};
 
   bool operator==(const Column&) const = default;
 };
@@ -27,6 +29,7 @@ struct Schema {
   // Every column of a table, in file order. Empty for LIBSVM and for arrays without names.
   std::vector<Column> columns;
   bool has_header = false;
+  bool decimal_comma = false;
   // The LIBSVM index of each feature, ascending.
   std::vector<int64_t> indices;
   // Each feature's mean over the training rows: the typical row, and a missing number's value.

@@ -107,6 +107,8 @@ nb::object Expansion(const Model& model) {
   parts["gamma"] = expansion->kernel.gamma;
   parts["degree"] = expansion->kernel.degree;
   parts["coef0"] = expansion->kernel.coef0;
+  parts["centers"] = ToNumpy(expansion->scaling.centers);
+  parts["factors"] = ToNumpy(expansion->scaling.factors);
   parts["rows"] = ToNumpy(expansion->support_rows);
   parts["support"] = ToPython(expansion->support.view);
   if (summed == nullptr) return parts;
@@ -126,15 +128,20 @@ nb::object Planes(const Model& model) {
                         ToNumpy(linear->biases));
 }
 
-// A copy with the names that Python keeps outside the model, and maybe other weights.
+// A copy with what Python keeps outside the model. Without `classes`, it keeps its own.
 Model Described(Model model, std::vector<std::string> classes, std::string label_type,
                 const std::vector<std::string>& names, nb::handle planes) {
-  if (!planes.is_none())
+  if (!classes.empty()) {
+    model.class_count = classes.size();
+    model.schema.classes = std::move(classes);
+    model.schema.label_type = std::move(label_type);
+  }
+  if (!planes.is_none()) {
     model.predictor = LinearModel{VectorOf<double>(planes[0]), VectorOf<double>(planes[1])};
-  if (!model.schema.classes.empty()) return model;
-  model.schema.classes = std::move(classes);
-  model.schema.label_type = std::move(label_type);
+    model.feature_count = model.linear()->weights.size() / model.plane_count();
+  }
   if (model.schema.source != Source::kArray) return model;
+  model.schema.columns.clear();
   model.schema.has_header = !names.empty();
   for (const std::string& name : names) model.schema.columns.push_back({name});
   return model;
@@ -154,6 +161,7 @@ void BindModel(nb::module_& module) {
   module.def("load", &LoadModel);
   module.def("match_key", [](const std::string& text) { return MatchKey(text); });
   nb::class_<Model>(module, "Model")
+      .def("__init__", [](Model* model) { new (model) Model{.zero_is_positive = false}; })
       .def_ro("feature_count", &Model::feature_count)
       .def_ro("class_count", &Model::class_count)
       .def_ro("zero_is_positive", &Model::zero_is_positive)

@@ -22,6 +22,7 @@ nb::dict Decide(const nb::tuple& given, int32_t positive, std::optional<double> 
   fields["rows"] = rows;
   if (result.separable != true) return fields;
   fields["weights"] = ToNumpy(std::move(result.weights));
+  fields["margin_is_maximal"] = result.margin_is_maximal();
   fields["bias"] = result.bias;
   fields["margin"] = result.margin;
   fields["novikoff_bound"] = result.novikoff_bound;

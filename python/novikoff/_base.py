@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import os
-from typing import Any, Self
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +15,26 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from novikoff import _core, _frames, _inputs
 
+Estimator = TypeVar("Estimator")
+Arguments = ParamSpec("Arguments")
+
+
+def all_or_nothing(
+    fit: Callable[Concatenate[Estimator, Arguments], Estimator],
+) -> Callable[Concatenate[Estimator, Arguments], Estimator]:
+    """A fit that fails, or is interrupted, leaves the estimator as it was."""
+
+    @functools.wraps(fit)
+    def guarded(self: Estimator, /, *given: Arguments.args, **named: Arguments.kwargs) -> Estimator:
+        before = self.__dict__.copy()
+        try:
+            return fit(self, *given, **named)
+        except BaseException:
+            self.__dict__ = before
+            raise
+
+    return guarded
+
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A subclass gives its parameters, and `_options` for the core."""
@@ -20,6 +42,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     # The core's name for the algorithm.
     _algorithm: str
 
+    @all_or_nothing
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from rows X, dense, sparse or a data frame, with labels y."""
         X, classes, codes, weights = self._start_fit(X, y, sample_weight)
@@ -39,9 +62,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Write the command line's model file, atomically. `novikoff.load` reads it."""
         check_is_fitted(self)
         names = [str(name) for name in getattr(self, "feature_names_in_", [])]
-        classes = [str(label) for label in self.classes_.tolist()]
-        label_type = np.array(self.classes_.tolist()).dtype.kind
-        self._model.described(classes, label_type, names, self._planes()).save(path)
+        model = self.__dict__.get("_model") or _core.Model()
+        labels = np.asarray(self.classes_).tolist()
+        # A loaded model keeps its file's own spellings, unless the classes were changed.
+        is_loaded = bool(model.classes) and labels == _inputs.typed_classes(model).tolist()
+        classes = [] if is_loaded else [str(label) for label in labels]
+        model.described(classes, np.array(labels).dtype.kind, names, self._planes()).save(path)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model") or hasattr(self, "coef_")
@@ -53,7 +79,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _keep(self, parameters: dict[str, Any]) -> None:
         """Store a constructor's arguments unchanged, as scikit-learn requires."""
-        vars(self).update({name: value for name, value in parameters.items() if name != "self"})
+        self.__dict__.update({name: value for name, value in parameters.items() if name != "self"})
 
     def _options(self) -> dict[str, Any]:
         """The parameters, by the core's names. The core checks them and fills in each None."""
@@ -80,13 +106,13 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _features(self, X: Any, *, reset: bool = False) -> Any:
         """X as a float array or a CSR matrix, checked against the features of training."""
         if reset:
-            vars(self).pop("_model", None)
-        elif "_model" in vars(self) and self._model.source != "array":
+            self.__dict__.pop("_model", None)
+        elif "_model" in self.__dict__ and self._model.source != "array":
             return _frames.features_for(self._model, X)
-        if _inputs.is_ready(X) and "feature_names_in_" not in vars(self):
+        if _inputs.is_ready(X) and "feature_names_in_" not in self.__dict__:
             if reset:
                 self.n_features_in_ = X.shape[1]
-            if X.shape[1] == vars(self).get("n_features_in_"):
+            if X.shape[1] == self.__dict__.get("n_features_in_"):
                 return X
         return validate_data(self, X, reset=reset, **_inputs.ARRAY_CHECKS)
 
@@ -121,13 +147,13 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.n_features_in_ = model.feature_count
         planes = model.planes()
         if planes is None:
-            vars(self).pop("coef_", None)
+            self.__dict__.pop("coef_", None)
         else:
             self.coef_, self.intercept_ = planes
 
     def _planes(self) -> tuple[NDArray[np.float64], NDArray[np.float64]] | None:
         """`coef_` and `intercept_`, which the user may have changed, if the model is linear."""
-        coef = vars(self).get("coef_")
+        coef = self.__dict__.get("coef_")
         if coef is None:
             return None
         if type(coef) is not np.ndarray and sparse.issparse(coef):
@@ -136,7 +162,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return as_floats(coef, np.float64), as_floats(self.intercept_, np.float64)
 
     def _score(self, X: Any, *, wants_scores: bool) -> NDArray[Any]:
-        model = vars(self).get("_model")
+        model = self.__dict__.get("_model")
         if model is None:
             check_is_fitted(self)
         X = self._features(X)
@@ -158,12 +184,14 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 class OnlineClassifier(Classifier):
     """A linear estimator that can carry on from where it stopped."""
 
+    @all_or_nothing
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from rows X, dense, sparse or a data frame, with labels y."""
         X, classes, codes, weights = self._start_fit(X, y, sample_weight)
         self._begin(X, classes, codes, weights, self._options())
         return self
 
+    @all_or_nothing
     def partial_fit(
         self,
         X: Any,
@@ -182,8 +210,8 @@ class OnlineClassifier(Classifier):
         weights = _inputs.as_weights(sample_weight, X.shape[0])
         options = self._options() | {"max_iter": 1, "tol": None}
 
-        previous = vars(self).get("_model")
-        state = vars(self).get("_state")
+        previous = self.__dict__.get("_model")
+        state = self.__dict__.get("_state")
         planes = None if is_first else self._planes()
         if previous is None or state is None or not _equal(planes, previous.planes()):
             # The model was loaded, or its weights were set by hand.
@@ -191,8 +219,9 @@ class OnlineClassifier(Classifier):
             options["init"] = planes
         if planes is not None and weights is not None and not weights.any():
             return self
-        self._train(X, known, codes, weights, options, state)
-        self._state = state
+        # A shallow copy of the estimator must not share the state that is about to change.
+        self._state = state.copy()
+        self._train(X, known, codes, weights, options, self._state)
         if previous is not None and previous.source != "array":
             self._model = self._model.with_schema_of(previous)
         return self
@@ -229,7 +258,6 @@ class OnlineClassifier(Classifier):
         self._state = _core.State()
         self._train(X, classes, codes, weights, options, self._state, subset)
         if self.n_iter_ == 0:
-            del self._model, self.coef_
             raise ValueError("Every sample's weight is zero; at least one must be non-zero.")
 
 

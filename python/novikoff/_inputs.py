@@ -186,3 +186,19 @@ def as_threads(n_jobs: Any) -> int:
         raise ValueError(f"n_jobs must be None or a whole number other than 0, not {n_jobs!r}")
     count = int(n_jobs)
     return count if count > 0 else max(1, (os.cpu_count() or 1) + 1 + count)
+
+
+def typed_classes(model: _core.Model) -> NDArray[Any]:
+    """The labels with the type that they had in Python, or that a data frame would give them."""
+    names = model.classes or [str(number) for number in range(model.class_count)]
+    keys = [_core.match_key(name) for name in names]
+    if model.label_type == "U":
+        return np.array(names)
+    if set(keys) == {"false", "true"}:
+        return np.array([key == "true" for key in keys])
+    for kind in (float,) if model.label_type == "f" else (int, float):
+        try:
+            return np.array([kind(key) for key in keys])
+        except ValueError:
+            continue
+    return np.array(names)

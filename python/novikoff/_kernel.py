@@ -4,12 +4,23 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils import check_array
 
 from novikoff import _core, _inputs
 from novikoff._base import Classifier
 from novikoff._linear import scale_option
+
+_ATTRIBUTES = (
+    "support_",
+    "support_vectors_",
+    "dual_coef_",
+    "intercept_",
+    "gamma_",
+    "center_",
+    "scale_",
+)
 
 
 class _SupportClassifier(Classifier):
@@ -43,8 +54,8 @@ class _SupportClassifier(Classifier):
         return super()._features(X, reset=reset)
 
     def _adopt(self, model: _core.Model, classes: NDArray[Any]) -> None:
-        for name in ("support_", "support_vectors_", "dual_coef_", "intercept_", "gamma_"):
-            vars(self).pop(name, None)
+        for name in _ATTRIBUTES:
+            self.__dict__.pop(name, None)
         super()._adopt(model, classes)
         parts = model.expansion()
         if parts is None:
@@ -52,6 +63,9 @@ class _SupportClassifier(Classifier):
         self.support_ = parts["rows"]
         self.support_vectors_ = _inputs.from_rows(parts["support"])
         self.gamma_ = parts["gamma"]
+        is_scaled = len(parts["factors"]) > 0
+        self.center_ = parts["centers"] if is_scaled else np.zeros(model.feature_count)
+        self.scale_ = 1 / parts["factors"] if is_scaled else np.ones(model.feature_count)
         if "coefficients" in parts:
             self.dual_coef_ = parts["coefficients"]
             self.intercept_ = parts["biases"]
@@ -65,7 +79,7 @@ class KernelPerceptron(_SupportClassifier):
     kernel : {"rbf", "poly", "linear", "precomputed"}
         With "precomputed", X has a column for each training row.
     gamma, degree, coef0
-        In exp(-gamma |x - z|^2) and (gamma x.z + coef0)^degree. A gamma of None comes from the data.
+        In exp(-gamma |x - z|^2) and (gamma x.z + coef0)^degree. None is chosen from the data.
     average : bool
         Return the mean over all row visits. If False it is the textbook's dual form, for which None
         means no margin and no scaling.
@@ -79,6 +93,8 @@ class KernelPerceptron(_SupportClassifier):
     support_, support_vectors_, dual_coef_, intercept_, gamma_
         The support rows' places and values, a row of their coefficients and a bias per score, and
         the gamma used. With the linear kernel there are `coef_` and `intercept_` instead.
+    center_, scale_
+        The kernel sees every row, support rows too, as (x - center_) / scale_.
     """
 
     _algorithm = "averaged"

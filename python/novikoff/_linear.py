@@ -7,7 +7,7 @@ from typing import Any, Self
 from numpy.typing import ArrayLike
 
 from novikoff import _inputs
-from novikoff._base import Classifier, OnlineClassifier
+from novikoff._base import Classifier, OnlineClassifier, all_or_nothing
 
 
 def scale_option(scale: bool | None) -> str | None:
@@ -130,6 +130,7 @@ class FewestErrorsClassifier(Classifier):
     ) -> None:
         self._keep(locals())
 
+    @all_or_nothing
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Search on rows X with labels y."""
         X, classes, codes, weights = self._start_fit(X, y, sample_weight)

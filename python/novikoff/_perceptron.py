@@ -14,7 +14,7 @@ from sklearn.model_selection import StratifiedShuffleSplit
 from sklearn.utils.validation import check_is_fitted
 
 from novikoff import _core, _inputs
-from novikoff._base import OnlineClassifier
+from novikoff._base import OnlineClassifier, all_or_nothing
 
 
 class Perceptron(OnlineClassifier):
@@ -95,6 +95,7 @@ class Perceptron(OnlineClassifier):
     ) -> None:
         self._keep(locals())
 
+    @all_or_nothing
     def fit(  # type: ignore[override]
         self,
         X: Any,
@@ -121,13 +122,7 @@ class Perceptron(OnlineClassifier):
         if self.stop_reason_ == "max_epochs" and _inputs.with_rows(
             X, lambda rows: self._model.has_errors((rows, codes, len(classes), weights, subset), 0)
         ):
-            warnings.warn(
-                f"Training stopped after max_iter={self.max_iter} passes with errors left. "
-                "novikoff.separability(X, y) tells whether more passes can remove them; "
-                "AveragedPerceptron predicts better where they cannot.",
-                ConvergenceWarning,
-                stacklevel=2,
-            )
+            warn_of_errors(self.max_iter)
         return self
 
     def partial_fit(
@@ -145,7 +140,7 @@ class Perceptron(OnlineClassifier):
     def sparsify(self) -> Self:
         """Hold `coef_` as a CSR matrix."""
         check_is_fitted(self)
-        self.coef_ = sparse.csr_matrix(self.coef_)  # type: ignore[assignment]
+        self.coef_ = sparse.csr_matrix(self.coef_)
         return self
 
     def densify(self) -> Self:
@@ -184,14 +179,25 @@ class Perceptron(OnlineClassifier):
 
     def _train(self, X: Any, *arguments: Any, **named: Any) -> _core.Result:
         result = super()._train(X, *arguments, **named)
-        self.t_ = vars(self).get("t_", 1.0) + self.n_iter_ * X.shape[0]
+        self.t_ = self.__dict__.get("t_", 1.0) + self.n_iter_ * X.shape[0]
         if self.verbose:
             print(f"{self.n_updates_} updates in {self.n_iter_} passes: {self.stop_reason_}")
         return result
 
 
+def warn_of_errors(max_iter: int) -> None:
+    """For a fit that ran out of passes with errors left."""
+    warnings.warn(
+        f"Training stopped after max_iter={max_iter} passes with errors left. "
+        "novikoff.separability(X, y) tells whether more passes can remove them; "
+        "AveragedPerceptron predicts better where they cannot.",
+        ConvergenceWarning,
+        stacklevel=4,
+    )
+
+
 def _check_range(name: str, value: Any, least: float, most: float) -> None:
-    if not (isinstance(value, (float, int, numbers.Real)) and least <= value <= most):
+    if not (isinstance(value, (float, int, numbers.Real)) and least <= float(value) <= most):
         raise ValueError(f"the parameter '{name}' must be from {least} to {most}, not {value!r}")
 
 
@@ -199,7 +205,8 @@ def _starting_planes(
     coef: ArrayLike | None, intercept: ArrayLike | None, class_count: int, features: int
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     planes = 1 if class_count == 2 else class_count
-    weights = np.zeros((planes, features)) if coef is None else np.atleast_2d(coef)
+    weights = np.zeros((planes, features)) if coef is None else np.asarray(coef)
+    weights = weights.reshape(1, -1) if planes == 1 else weights
     biases = np.zeros(planes) if intercept is None else np.atleast_1d(intercept)
     if weights.shape != (planes, features):
         raise ValueError(f"Provided coef_init does not match dataset: {(planes, features)}.")

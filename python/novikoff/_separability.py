@@ -31,7 +31,9 @@ class Separability:
     radius : float
         R, the largest |z|.
     weights, bias, margin, novikoff_bound
-        If separable: the separator of the largest margin, that margin, and (radius / margin)^2.
+        If separable: a separator, its margin, and (radius / margin)^2.
+    margin_is_maximal : bool or None
+        No separator has a larger margin. It is false only if the budget or the doubles ran out.
     support : list of WeightedRow or None
         If separable: the rows on the margin.
     witness : list of WeightedRow or None
@@ -51,6 +53,7 @@ class Separability:
     bias: float | None = None
     margin: float | None = None
     novikoff_bound: float | None = None
+    margin_is_maximal: bool | None = None
     support: list[WeightedRow] | None = None
     witness: list[WeightedRow] | None = None
     margin_limit: float | None = None

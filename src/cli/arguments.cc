@@ -110,7 +110,7 @@ void AddFileOptions(CLI::App& app, ReadOptions& read) {
   Group group(app, "Data");
   group.Text("--encoding", "NAME", read.encoding,
              "The text's encoding, such as cp1252, gbk or utf-16 [UTF-8]");
-  group.OneOf("--separator", {",", ";", "|", "tab", "space"},
+  group.OneOf("--separator", {"comma", "semicolon", "bar", "tab", "space"},
               "What stands between cells [found from the file]",
               [&](size_t index) { read.separator = ",;|\t "[index]; });
   group.OneOf("--header", {"yes", "no"},
@@ -184,7 +184,9 @@ CLI::App& AddCommand(CLI::App& app, Arguments& arguments, const std::string& nam
   CLI::App& sub = *app.add_subcommand(name, help);
   sub.callback([&arguments, command] { arguments.command = command; });
   if (!stored.empty())
-    sub.add_option(stored, arguments.stored, "Written by `train -o` or `separable -o`")
+    sub.add_option(stored, arguments.stored,
+                   stored == "MODEL" ? "Written by `train -o` or `separable --model`"
+                                     : "Written by `separable -o`")
         ->required()
         ->type_name("");
   sub.add_option("DATA", arguments.data, "A table or a LIBSVM file; - is standard input")

@@ -8,6 +8,7 @@
 #include "console.h"
 #include "folds.h"
 #include "novikoff/error.h"
+#include "phrases.h"
 #include "train_options.h"
 
 namespace novikoff {
@@ -24,27 +25,22 @@ double ErrorRate(const Model& model, const Dataset& data, const Context& context
 struct FoldResult {
   uint64_t rows = 0;
   uint64_t right = 0;
-  uint64_t majority_right = 0;
 };
 
 FoldResult RunFold(const Arguments& arguments, const TrainingData& data,
                    const std::vector<uint32_t>& fold_of, size_t fold, const Context& context) {
   std::vector<uint32_t> training;
   std::vector<uint32_t> held_out;
-  std::vector<uint64_t> class_rows(data.schema().classes.size());
+
   for (uint32_t row = 0; row < fold_of.size(); ++row) {
     (fold_of[row] == fold ? held_out : training).push_back(row);
-    class_rows[static_cast<size_t>(data.labels()[row])] +=
-        static_cast<uint64_t>(fold_of[row] != fold);
   }
   Job job(context);
   const Encoded encoded = data.EncodeFrom(training, job);
   const Dataset rows = data.View(encoded, training);
   const Model model = Train(rows, SettleOptions(arguments, encoded.schema, rows), context).model;
   const Evaluation evaluation = Evaluate(model, data.View(encoded, held_out), context);
-  const auto majority = static_cast<size_t>(std::max_element(class_rows.begin(), class_rows.end()) -
-                                            class_rows.begin());
-  return {evaluation.rows, evaluation.rows - evaluation.errors, evaluation.rows_of(majority)};
+  return {evaluation.rows, evaluation.rows - evaluation.errors};
 }
 
 }  // namespace
@@ -73,10 +69,10 @@ CrossValidation CrossValidate(const Arguments& arguments, const TrainingData& da
     result.fold_accuracies.push_back(static_cast<double>(fold.right) /
                                      static_cast<double>(fold.rows));
     result.accuracy += static_cast<double>(fold.right);
-    result.baseline += static_cast<double>(fold.majority_right);
   }
   result.accuracy /= static_cast<double>(data.rows());
-  result.baseline /= static_cast<double>(data.rows());
+  result.baseline = MajorityShare(
+      ClassRows(Dataset{.labels = data.labels(), .class_count = data.schema().classes.size()}));
   return result;
 }
 

@@ -50,7 +50,7 @@ void MeasureTest(const Arguments& arguments, TrainingRun& run, ScoredRows* kept 
 }
 
 // Both see the updates that they ask for.
-Tracer Both(Tracer first, Tracer second) {
+Tracer Both(const Tracer& first, const Tracer& second) {
   if (!first || !second) return first ? first : second;
   return [=, next = std::array<uint64_t, 2>{1, 1}](const Update& update) mutable {
     if (next[0] == update.number) next[0] = first(update);

@@ -38,7 +38,8 @@ void RunVerify(const Arguments& arguments) {
       });
     }
     throw DataError(
-        fmt::format("{} is rejected for {}: {}", arguments.stored, file.name(), error.what()));
+        fmt::format("{} is rejected for {}: {}; it holds only for its own rows, in their order",
+                    arguments.stored, file.name(), error.what()));
   }
 
   if (arguments.json) {

@@ -119,7 +119,7 @@ Encoder::Encoder(const Schema& schema) : schema_(schema) {
     input.first_feature = feature_count_;
     input.is_number = column.role == Role::kNumber;
     for (size_t k = 0; k < column.categories.size(); ++k) {
-      input.categories.emplace(MatchKey(column.categories[k]), static_cast<int32_t>(k));
+      input.categories.emplace(CategoryKey(column.categories[k]), static_cast<int32_t>(k));
     }
     feature_count_ += FeatureCount(column);
   }
@@ -127,7 +127,7 @@ Encoder::Encoder(const Schema& schema) : schema_(schema) {
 
 int32_t Encoder::Find(size_t input, std::string_view word) const {
   const auto& categories = inputs_[input].categories;
-  const auto found = categories.find(IsMissingWord(word) ? "" : MatchKey(word));
+  const auto found = categories.find(IsMissingWord(word) ? "" : CategoryKey(word));
   return found == categories.end() ? -1 : found->second;
 }
 

@@ -125,7 +125,7 @@ Scaling StandardScaling(const Moments& moments, bool center) {
       square = moments.Variance(j);
       // Magnifying a spread that is mere rounding would ruin the weights in the file's units.
       const double mean_square = scaling.centers[j] * scaling.centers[j];
-      if (square < 1e-24 * mean_square) square = mean_square;
+      if (square < 1e-28 * mean_square) square = mean_square;
     } else if (non_zeros.count > 0) {
       square = non_zeros.scatter / non_zeros.count + non_zeros.mean * non_zeros.mean;
     }

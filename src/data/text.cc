@@ -83,6 +83,11 @@ std::string MatchKey(std::string_view text) {
   return number && std::abs(*number) < 0x1p53 ? NumberText(*number) : key;
 }
 
+std::string CategoryKey(std::string_view text) {
+  if (text.size() > 1 && text.ends_with('.')) text.remove_suffix(1);
+  return MatchKey(text);
+}
+
 std::optional<double> ParsePlainNumber(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;

@@ -19,6 +19,9 @@ std::string Fold(std::string_view text);
 // "1.0".
 std::string MatchKey(std::string_view text);
 
+// The same, for categories, where a final full stop does not matter either.
+std::string CategoryKey(std::string_view text);
+
 // A finite number in the plain form of programming languages, with an optional plus sign.
 std::optional<double> ParsePlainNumber(std::string_view text);
 

@@ -32,6 +32,11 @@ void CheckIsText(const std::string& name, std::string_view start) {
     throw DataError(
         fmt::format("{} is a spreadsheet workbook or a zip archive; save the sheet as CSV", name));
   }
+  if (start.starts_with("{\"") || start.starts_with("[{") || start.starts_with("[\n") ||
+      start.starts_with("{\n")) {
+    throw DataError(
+        fmt::format("{} is JSON, not a table or a LIBSVM file; save its rows as CSV", name));
+  }
   if (start.find('\0') != std::string_view::npos) {
     throw DataError(
         fmt::format("{} is a binary file, or text that is not UTF-8; for text, name its encoding, "

@@ -45,6 +45,22 @@ Classes Group(const WordList& labels, const ReadOptions& options) {
   return classes;
 }
 
+// A damaged label must not become a class of its own.
+void CheckSpellings(const Classes& classes, uint64_t rows, const std::string& file) {
+  const auto words = std::count_if(classes.begin(), classes.end(), [](const auto& entry) {
+    return !ParsePlainNumber(entry.first);
+  });
+  for (const auto& [key, group] : classes) {
+    const bool is_lone_word =
+        words == 1 && classes.size() > 2 && group.rows == 1 && rows >= 10 && !ParsePlainNumber(key);
+    const bool has_twin = key.ends_with('.') && classes.contains(key.substr(0, key.size() - 1));
+    if (!is_lone_word && !has_twin && !IsErrorValue(key)) continue;
+    throw DataError(fmt::format(
+        "{}, line {}: the label {} {}; correct it", file, group.line, Quoted(group.spelling),
+        has_twin ? "differs from another only by a full stop" : "is not like the others"));
+  }
+}
+
 std::vector<std::string> Spellings(const Classes& classes) {
   std::vector<std::string> spellings;
   for (const auto& [key, group] : classes) spellings.push_back(group.spelling);
@@ -94,10 +110,12 @@ std::vector<int32_t> SettleClasses(const WordList& labels, const std::string& fi
                                    const ReadOptions& options, Schema& schema) {
   if (labels.size() == 0) throw DataError(fmt::format("{} has no rows of data", file));
   Classes classes = Group(labels, options);
+  CheckSpellings(classes, labels.total(), file);
   if (classes.size() == 1) {
     throw DataError(fmt::format(
         "{} has only one class: every row has the label {}; learning needs two or more. "
-        "If the label is in another column, name it with --label",
+        "If the label is in another column, name it with --label; if the first row is data, use "
+        "--header no",
         file, Quoted(labels.words()[0].text)));
   }
   if (options.positive) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "header.h"
 #include "novikoff/error.h"
 #include "numbers.h"
 #include "table.h"
@@ -78,16 +79,21 @@ std::optional<bool> IsHeaderFor(const Schema& schema, const Cells& row) {
     const Column& column = schema.columns[k];
     if (!GivesFeatures(column)) continue;
     const std::string& cell = row[(*positions)[k].value_or(0)];
-    const bool is_category = std::any_of(column.categories.begin(), column.categories.end(),
-                                         [&](const std::string& known) { return known == cell; });
+    const std::string key = CategoryKey(cell);
+    const bool is_category =
+        std::any_of(column.categories.begin(), column.categories.end(),
+                    [&](const std::string& known) { return CategoryKey(known) == key; });
     fitting += static_cast<size_t>(is_category ||
                                    (column.role == Role::kNumber && ReadNumber(cell).is_number()));
   }
   return fitting > 0 ? std::optional(false) : std::nullopt;
 }
 
-Positions MatchColumns(const Schema& schema, const Layout& layout, const std::string& file) {
-  if (schema.has_header && layout.has_header) {
+Positions MatchColumns(const Schema& schema, const Layout& layout, const std::string& file,
+                       const ReadOptions& options) {
+  // Without a header of its own, a model knows its columns as x1, x2 and so on.
+  if (layout.has_header &&
+      (schema.has_header || Absent(schema, MatchByName(schema, layout.names)).empty())) {
     Positions positions = MatchByName(schema, layout.names);
     const std::vector<std::string> absent = Absent(schema, positions);
     if (absent.empty()) return positions;
@@ -95,11 +101,27 @@ Positions MatchColumns(const Schema& schema, const Layout& layout, const std::st
         fmt::format("{} is missing the column(s) {}, which the model needs; its header has {}",
                     file, ListOf(absent), ListOf(layout.names, 30)));
   }
-  if (std::optional<Positions> positions = MatchByPosition(schema, layout.width)) return *positions;
+  if (std::optional<Positions> positions = MatchByPosition(schema, layout.width)) {
+    if (!layout.has_header) return *positions;
+    for (size_t k = 0; k < positions->size(); ++k) {
+      const size_t j = (*positions)[k].value_or(0);
+      const std::string& name = layout.names[j];
+      if (!GivesFeatures(schema.columns[k]) ||
+          !(NamesAnId(name, j) || (name.size() > 1 && NamesALabel(name))))
+        continue;
+      throw DataError(
+          fmt::format("{}: the model has no column names, and by position {} would be its feature "
+                      "{}; remove that column, or name "
+                      "the features as the model does",
+                      file, layout.Place(j), Quoted(schema.columns[k].name)));
+    }
+    options.note(
+        fmt::format("the model has no column names, so those of {} are matched by position", file));
+    return *positions;
+  }
   throw DataError(
       fmt::format("{} has {} column(s), but the model needs {} with the label, or {} without it; "
-                  "with no header "
-                  "on both files, columns are matched by position",
+                  "unless both files have a header, columns are matched by position",
                   file, layout.width, schema.columns.size(), schema.columns.size() - 1));
 }
 

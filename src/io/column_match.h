@@ -13,8 +13,9 @@ namespace novikoff {
 std::optional<bool> IsHeaderFor(const Schema& schema, const Cells& row);
 
 // For each column of the schema, its position in the file, if it is there. They are matched by name
-// if both have names, and else by position. Throws DataError if a feature's column is missing.
+// if the file has theirs, and else by position. Throws DataError if a feature's column is missing.
 std::vector<std::optional<size_t>> MatchColumns(const Schema& schema, const Layout& layout,
-                                                const std::string& file);
+                                                const std::string& file,
+                                                const ReadOptions& options);
 
 }  // namespace novikoff

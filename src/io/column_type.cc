@@ -22,38 +22,49 @@ std::string ShapeOf(std::string_view text) {
   return shape;
 }
 
-bool IsDate(const std::string& text) {
-  static constexpr std::string_view kShapes[] = {"9-9-9",   "9/9/9", "9.9.9",
-                                                 "9. 9. 9", "9:9",   "9年9月"};
-  static constexpr std::string_view kMonths[] = {"jan", "feb", "mar", "apr", "may", "jun",
-                                                 "jul", "aug", "sep", "oct", "nov", "dec"};
-  const std::string shape = ShapeOf(text);
-  if (std::any_of(std::begin(kShapes), std::end(kShapes),
-                  [&](std::string_view start) { return shape.starts_with(start); }))
-    return true;
+bool NamesAMonth(const std::string& text) {
+  static constexpr std::string_view kMonths[] = {"january",   "february", "march",    "april",
+                                                 "may",       "june",     "july",     "august",
+                                                 "september", "october",  "november", "december"};
   const std::string folded = Fold(text.substr(0, 40));
-  return std::count(shape.begin(), shape.end(), '9') >= 2 &&
-         std::any_of(std::begin(kMonths), std::end(kMonths), [&](std::string_view month) {
-           return folded.find(month) != std::string::npos;
-         });
+  constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz";
+  for (size_t begin = folded.find_first_of(kLetters), end = 0; begin != std::string::npos;
+       begin = folded.find_first_of(kLetters, end)) {
+    end = folded.find_first_not_of(kLetters, begin);
+    const std::string word = folded.substr(begin, end - begin);
+    if (word.size() >= 3 && std::ranges::any_of(kMonths, [&](std::string_view month) {
+          return month.starts_with(word);
+        }))
+      return true;
+  }
+  return false;
+}
+
+bool IsDate(const std::string& text) {
+  static constexpr std::string_view kShapes[] = {"9-9-9", "9/9/9", "9.9.9", "9. 9. 9", "9年9月"};
+  const std::string shape = ShapeOf(text);
+  const size_t colon = text.find(':');
+  const bool is_time =
+      shape.starts_with("9:9") && colon <= 2 && text.size() > colon + 2 && IsDigit(text[colon + 2]);
+  const bool is_month = (shape == "9-9" || shape == "9/9") && text.size() == 7 && !IsDigit(text[4]);
+  return is_time || is_month ||
+         std::ranges::any_of(kShapes,
+                             [&](std::string_view start) { return shape.starts_with(start); }) ||
+         (shape.find('9') != std::string::npos && NamesAMonth(text));
 }
 
 bool IsSentence(const std::string& text) { return std::count(text.begin(), text.end(), ' ') >= 4; }
 
-// A number and then a word: "12 kg".
-bool IsQuantity(const std::string& text) {
-  const std::string shape = ShapeOf(text);
-  return shape == "9 a" || shape == "9.9 a" || shape == "9,9 a" || shape == "9.9a" ||
-         shape == "9,9.9 a" || shape == "9.9,9 a";
-}
-
-// What a failed formula or calculation leaves in a cell.
-bool IsErrorValue(const std::string& text) {
-  const std::string key = Fold(text);
-  return (key.starts_with('#') &&
-          (key.ends_with('!') || key.ends_with('?') || key.starts_with("###"))) ||
-         key == "inf" || key == "-inf" || key == "+inf" || key == "infinity" ||
-         key == "-infinity" || key == "∞";
+// What stands around the number in "12 kg", "USD 12" or "(12". Empty for other text, such as "A12".
+std::string UnitOf(const std::string& text) {
+  static const std::set<std::string> prefixes = {"",    "(",   "[",   "usd", "eur", "gbp",
+                                                 "chf", "jpy", "cny", "rmb", "inr", "rs",
+                                                 "rs.", "cad", "aud", "kr"};
+  const size_t begin = text.find_first_of("-0123456789");
+  const size_t end = text.find_last_of("0123456789") + 1;
+  if (begin >= end || !ReadNumber(text.substr(begin, end - begin)).is_number()) return "";
+  const std::string prefix = Fold(text.substr(0, begin));
+  return prefixes.contains(prefix) || prefix.ends_with('$') ? prefix + Fold(text.substr(end)) : "";
 }
 
 template <class Test>
@@ -74,8 +85,13 @@ ColumnType JudgeWords(const ColumnSurvey& survey, const std::vector<const Word*>
   if (Mostly(words, IsDate)) return LeftOut(Role::kIgnored, "dates or times");
   if (variety > 0.3 && distinct >= 4 && Mostly(words, IsSentence))
     return LeftOut(Role::kIgnored, "free text");
-  if (distinct > kFewNumbers && Mostly(words, IsQuantity))
+  // A few quantities that repeat, such as "36 months" and "60 months", do well as categories.
+  const std::string unit = UnitOf(words[0]->text);
+  const bool is_bracket = unit.size() == 1 && unit.find_first_of("()[]") == 0;
+  if (!unit.empty() && (is_bracket || distinct > kFewNumbers || (variety > 0.8 && distinct >= 4)) &&
+      Mostly(words, [&](const std::string& text) { return UnitOf(text) == unit; })) {
     return {.odd_word = words[0], .is_fault = true};
+  }
   if (variety > 0.8 && distinct >= 8)
     return LeftOut(Role::kId, "an ID or a name: nearly all its values differ");
   return {Role::kCategory};
@@ -103,33 +119,21 @@ ColumnType JudgeColumn(const ColumnSurvey& survey, uint64_t rows) {
   if (survey.declared_categorical) return {Role::kCategory};
   if (words.empty()) return {Role::kNumber};
   const uint64_t number_cells = survey.abandoned ? 0 : rows - survey.words.total();
-  if (2 * number_cells < rows - missing) return JudgeWords(survey, words, rows - missing);
-
-  // Mostly numbers. Words among few that repeat are categories, as "3+" is among 0, 1 and 2.
   const size_t distinct = survey.numbers.size();
-  const bool are_few = distinct <= kFewNumbers && (distinct <= 4 || 2 * distinct <= number_cells);
+  // One or two placeholders, such as "-", can fill most of a column of numbers.
+  const bool has_placeholders = words.size() <= 2 && distinct > words.size();
+  if (2 * number_cells < rows - missing && !has_placeholders)
+    return JudgeWords(survey, words, rows - missing);
+
+  // Words among few numbers that repeat are categories, as "3+" is among 0, 1 and 2.
+  const bool are_whole = std::ranges::all_of(
+      survey.numbers, [](double number) { return number == std::floor(number); });
+  const bool are_few =
+      distinct <= kFewNumbers && ((distinct <= 4 && are_whole) || 2 * distinct <= number_cells);
   const auto error = std::find_if(words.begin(), words.end(),
                                   [](const Word* word) { return IsErrorValue(word->text); });
   return {Role::kCategory, "", error != words.end() ? *error : words[0],
           !are_few || error != words.end()};
-}
-
-bool NamesAnId(const std::string& name, size_t column) {
-  static const std::set<std::string> names = {"id",    "uuid",     "guid",       "identifier",
-                                              "rowid", "rownames", "row number", "unnamed: 0",
-                                              "编号",  "序号"};
-  // Spreadsheets and data frames put their row numbers first.
-  static const std::set<std::string> first_names = {"",   "#",   "index", "row",
-                                                    "no", "no.", "nr",    "nr."};
-  const std::string key = Fold(name);
-  if (names.contains(key) || (column == 0 && first_names.contains(key))) return true;
-  const auto is_break = [](char c) { return c == ' ' || c == '_' || c == '-' || c == '.'; };
-  if (key.size() < 4) return false;
-  const char before = name.size() < 3 ? ' ' : name[name.size() - 3];
-  const bool ends_camel_case =
-      (name.ends_with("Id") || name.ends_with("ID")) && before >= 'a' && before <= 'z';
-  return (key.starts_with("id") && is_break(key[2])) ||
-         (key.ends_with("id") && is_break(key[key.size() - 3])) || ends_camel_case;
 }
 
 std::string CategoryText(std::string_view word, DecimalMark mark) {

@@ -43,8 +43,6 @@ struct ColumnType {
 
 ColumnType JudgeColumn(const ColumnSurvey& survey, uint64_t rows);
 
-bool NamesAnId(const std::string& name, size_t column);
-
 // How a category is spelled in the model: a number plainly, and a missing cell as nothing.
 std::string CategoryText(std::string_view word, DecimalMark mark);
 

@@ -21,6 +21,9 @@ struct LineError : std::runtime_error {
 // As a separator, this stands for any run of spaces and tabs.
 inline constexpr char kBlanks = ' ';
 
+// For a table of one column.
+inline constexpr char kNoSeparator = '\x1F';
+
 inline bool IsLineEnd(char c) { return c == '\n' || c == '\r'; }
 
 // The text must end with a line end, which stops every loop here.
@@ -66,6 +69,10 @@ class FieldCursor {
     return true;
   }
 
+  // Between blanks, a line can be a comment. "#12" is not one.
+  bool AtComment() const {
+    return separator_ == kBlanks && *at_ == '#' && (at_[1] < '0' || at_[1] > '9');
+  }
   // Passes a line that has only separators, spaces and empty quotes, if this is one.
   bool SkipEmptyLine();
   // Passes a line, whatever its quotes, and returns it.

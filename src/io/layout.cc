@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
+#include "header.h"
 #include "novikoff/error.h"
 #include "numbers.h"
 #include "separator.h"
@@ -13,86 +13,6 @@
 
 namespace novikoff {
 namespace {
-
-bool IsNumber(const std::string& cell) {
-  return ParsePlainNumber(cell) || ReadNumber(cell).is_number();
-}
-
-bool NamesALabel(const std::string& cell) {
-  static const std::set<std::string> names = {"label",   "class",  "target",  "y",
-                                              "outcome", "result", "response"};
-  return names.contains(Fold(cell));
-}
-
-// What the first row's cells say, each against the cells below it.
-struct HeaderEvidence {
-  size_t words_over_numbers = 0;
-  size_t numbers_over_numbers = 0;
-  size_t lone_words = 0;
-  size_t recurring_words = 0;
-  bool names_a_label = false;
-  // Its numbers go up by one, as years and the default names of data frames do.
-  bool counts_up = true;
-  bool last_recurs = false;
-};
-
-HeaderEvidence WeighHeader(const Cells& first, const std::vector<const Cells*>& below,
-                           size_t width) {
-  HeaderEvidence evidence;
-  std::optional<double> previous;
-  for (size_t j = 0; j < width; ++j) {
-    if (IsMissingWord(first[j])) continue;
-    const std::string key = MatchKey(first[j]);
-    size_t numbers = 0;
-    size_t present = 0;
-    bool recurs = false;
-    for (const Cells* row : below) {
-      const std::string& cell = (*row)[j];
-      const bool is_number = IsNumber(cell);
-      numbers += static_cast<size_t>(is_number);
-      present += static_cast<size_t>(is_number || !IsMissingWord(cell));
-      recurs = recurs || cell == first[j] || (!is_number && Fold(cell) == key);
-    }
-    evidence.last_recurs = recurs;
-    const bool over_numbers = 2 * numbers > present;
-    if (const std::optional<double> number = ReadNumber(first[j]).Under(DecimalMark::kPoint)) {
-      evidence.numbers_over_numbers += static_cast<size_t>(over_numbers);
-      evidence.counts_up = evidence.counts_up && (!previous || *number == *previous + 1);
-      previous = number;
-    } else if (recurs) {
-      ++evidence.recurring_words;
-    } else {
-      ++(over_numbers ? evidence.words_over_numbers : evidence.lone_words);
-      evidence.names_a_label = evidence.names_a_label || NamesALabel(first[j]);
-    }
-  }
-  return evidence;
-}
-
-bool LooksLikeHeader(const Split& split, size_t index) {
-  const Cells& first = split.rows[index].cells;
-  std::vector<const Cells*> below;
-  for (size_t i = index + 1; i < split.rows.size(); ++i) {
-    // A header that is repeated further down must not make itself look like data.
-    if (split.Fits(split.rows[i]) && split.rows[i].cells != first)
-      below.push_back(&split.rows[i].cells);
-  }
-  const HeaderEvidence evidence = WeighHeader(first, below, split.width);
-  const size_t words = evidence.words_over_numbers + evidence.lone_words;
-  if (evidence.numbers_over_numbers == 0) {
-    const bool has_numbers = std::any_of(first.begin(), first.end(), IsNumber);
-    return evidence.words_over_numbers > 0 || (words > evidence.recurring_words && !has_numbers) ||
-           (evidence.names_a_label && evidence.recurring_words == 0);
-  }
-  // Numbers can be names too, but the label's name is then none of its values.
-  const bool counts_up =
-      evidence.counts_up && evidence.numbers_over_numbers >= 2 && !evidence.last_recurs;
-  return evidence.words_over_numbers > evidence.numbers_over_numbers ||
-         evidence.words_over_numbers >= 2 ||
-         (evidence.names_a_label && (below.size() > 2 || evidence.words_over_numbers > 0) &&
-          Fold(first[split.width - 1]) != "y") ||
-         (counts_up && (evidence.words_over_numbers > 0 || below.size() >= 8));
-}
 
 // What the cells of a column, or of a file, say about the decimal mark.
 struct MarkEvidence {
@@ -116,7 +36,7 @@ struct MarkEvidence {
   }
 };
 
-std::vector<DecimalMark> FindDecimals(const Layout& layout) {
+std::vector<DecimalMark> FindDecimals(const Layout& layout, bool suspects_comma) {
   std::vector<MarkEvidence> columns(layout.width);
   MarkEvidence file;
   for (size_t j = 0; j < layout.width; ++j) {
@@ -131,8 +51,9 @@ std::vector<DecimalMark> FindDecimals(const Layout& layout) {
   for (const MarkEvidence& column : columns) {
     // Without evidence, 1.234 is a thousand only where semicolons or whole numbers beside it hint
     // at that.
-    const bool point_is_safe = layout.separator == ',' ||
-                               (layout.separator != ';' && column.ambiguous_point && !column.whole);
+    const bool point_is_safe =
+        !suspects_comma && (layout.separator == ',' ||
+                            (layout.separator != ';' && column.ambiguous_point && !column.whole));
     marks.push_back(column.mark().value_or(
         file.mark().value_or(point_is_safe ? DecimalMark::kPoint : DecimalMark::kUnknown)));
   }
@@ -154,13 +75,40 @@ std::optional<char> TakeSeparatorLine(ChunkReader& reader) {
 struct TableStart {
   size_t row = 0;
   bool has_header = false;
+  bool is_doubtful = false;
 };
 
-TableStart FindStart(const Split& split, const ReadOptions& options, const HeaderHint& hint) {
-  const auto is_header = [&](size_t i) {
+// A header in a comment, as NumPy writes it, or one with no heading over the row names, as R does.
+void RepairHeader(Split& split, size_t first) {
+  SampleRow& above = split.rows[first - 1];
+  if (above.end_line != split.rows[first].line || above.filled != above.cells.size()) return;
+  if (above.is_comment) {
+    above.cells[0].erase(0, 1);
+    if (above.cells[0].empty()) above.cells.erase(above.cells.begin());
+    above.is_comment = above.cells.size() != split.width;
+  } else if (above.cells.size() + 1 == split.width && split.width > 2 &&
+             HasRowNames(split, first)) {
+    above.cells.emplace(above.cells.begin());
+  }
+  above.extent = above.cells.size();
+}
+
+// Whether a line above a table without a header is more likely a broken part of it than a title.
+bool CouldBeInTable(const Split& split, const SampleRow& row) {
+  const auto numbers =
+      static_cast<size_t>(std::count_if(row.cells.begin(), row.cells.end(), IsNumber));
+  if (row.text.starts_with('#')) return false;
+  if (2 * numbers > row.filled) return true;
+  if (split.separator == kBlanks) return row.filled + 1 == split.width && row.filled >= 2;
+  return row.filled >= 2 && (split.Fits(row) || 2 * row.filled > split.width);
+}
+
+TableStart FindStart(Split& split, const ReadOptions& options, const HeaderHint& hint) {
+  const auto start_at = [&](size_t i) -> TableStart {
     const std::optional<bool> known =
         options.header ? options.header : (hint ? hint(split.rows[i].cells) : std::nullopt);
-    return known ? *known : LooksLikeHeader(split, i);
+    const HeaderGuess guess = known ? HeaderGuess{*known} : GuessHeader(split, i);
+    return {i, guess.is_header, guess.is_doubtful};
   };
   // A title that a spreadsheet padded with separators fits the table, but fills little of it.
   size_t fullest = 0;
@@ -169,32 +117,31 @@ TableStart FindStart(const Split& split, const ReadOptions& options, const Heade
   const auto is_full = [&](const SampleRow& row) {
     return split.Fits(row) && 2 * row.filled > fullest;
   };
-  size_t first = 0;
-  while (first < split.rows.size() && !is_full(split.rows[first])) ++first;
-  if (first == split.rows.size()) return {};
-  // Between blanks, a title can have as many words as the table has columns.
   const auto has_number = [](const SampleRow& row) {
     return std::any_of(row.cells.begin(), row.cells.end(), IsNumber);
   };
+  auto first = static_cast<size_t>(std::find_if(split.rows.begin(), split.rows.end(), is_full) -
+                                   split.rows.begin());
+  if (first == split.rows.size()) return {};
+  // A title with a blank line under it can have as many words as the table has columns.
   if (first + 2 < split.rows.size() && split.rows[first + 1].line > split.rows[first].end_line &&
-      is_full(split.rows[first + 1]) && !has_number(split.rows[first + 1]) && !options.header &&
-      is_header(first + 1)) {
-    ++first;
+      is_full(split.rows[first + 1]) && !has_number(split.rows[first + 1]) && !options.header) {
+    const TableStart next = start_at(first + 1);
+    if (next.has_header && !next.is_doubtful) ++first;
   }
-  if (is_header(first)) return {first, true};
-
-  // With no header, a line above that could be a row is one, and the parser will judge it.
-  for (size_t i = 0; i < first; ++i) {
+  if (first > 0 && options.header != false && (options.header || !start_at(first).has_header)) {
+    RepairHeader(split, first);
+    if (is_full(split.rows[first - 1]) && start_at(first - 1).has_header) --first;
+  }
+  const TableStart start = start_at(first);
+  // The parser will name what is wrong with such a line.
+  for (size_t i = 0; i < first && !start.has_header; ++i) {
     const SampleRow& row = split.rows[i];
-    const bool all_numbers =
-        std::all_of(row.cells.begin(), row.cells.end(),
-                    [](const std::string& cell) { return cell.empty() || IsNumber(cell); });
-    const bool is_wide = split.separator != kBlanks && row.filled >= 2 &&
-                         (split.Fits(row) || 2 * row.filled > split.width);
-    if (!row.text.starts_with('#') && (all_numbers || is_wide))
-      return {i, !split.Fits(row) && !has_number(row)};
+    const bool is_header = !split.Fits(row) && !has_number(row);
+    if (CouldBeInTable(split, row) && !(is_header && options.header == false))
+      return {i, is_header};
   }
-  return {first, false};
+  return start;
 }
 
 void NameColumns(const ChunkReader& reader, const SampleRow* header, size_t first_line,
@@ -219,8 +166,7 @@ std::string Layout::Place(size_t column) const {
 Layout FindLayout(ChunkReader& reader, const ReadOptions& options, const HeaderHint& hint) {
   const std::optional<char> declared = TakeSeparatorLine(reader);
   const size_t first_line = declared ? 2 : 1;
-  const Split split =
-      SplitSample(reader.sample(), options.separator ? options.separator : declared);
+  Split split = SplitSample(reader.sample(), options.separator ? options.separator : declared);
   if (split.width == 0) throw DataError(fmt::format("{} has no rows", reader.name()));
   if (split.width > kMostColumns)
     throw DataError(
@@ -229,10 +175,16 @@ Layout FindLayout(ChunkReader& reader, const ReadOptions& options, const HeaderH
   const TableStart start = FindStart(split, options, hint);
   const SampleRow& top = split.rows[start.row];
   if (start.has_header && !split.Fits(top)) {
-    reader.Fail(
-        first_line + top.line, "",
-        fmt::format("the header has {} names, but the rows have {} cells; name every column",
-                    top.extent, split.width));
+    reader.Fail(first_line + top.line, "",
+                fmt::format("the header has {} names, but the rows have {} cells; give each column "
+                            "a name, and each row a "
+                            "cell for every name. If the line is a title, use --header no",
+                            top.extent, split.width));
+  }
+  if (start.is_doubtful) {
+    options.note(fmt::format("read {} as {}; if that is wrong, use --header {}", Quoted(top.text),
+                             start.has_header ? "the header" : "a row of data",
+                             start.has_header ? "no" : "yes"));
   }
   if (start.row > 0) {
     options.note(fmt::format("skipped {} line(s) above the table in {}, from {}", start.row,
@@ -245,7 +197,7 @@ Layout FindLayout(ChunkReader& reader, const ReadOptions& options, const HeaderH
     if (split.Fits(split.rows[i])) layout.sample.push_back(split.rows[i].cells);
   }
   layout.decimals = options.decimal == DecimalMark::kUnknown
-                        ? FindDecimals(layout)
+                        ? FindDecimals(layout, options.suspects_comma)
                         : std::vector(layout.width, options.decimal);
   reader.Skip(start.has_header ? top.end : top.begin, start.has_header ? top.end_line : top.line);
   return layout;

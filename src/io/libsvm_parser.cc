@@ -45,9 +45,12 @@ bool LooksLikeLibsvm(std::string_view sample) {
   FieldCursor cursor(sample, kBlanks);
   while (!cursor.done() && entries + others < 2000) {
     const char* at = SkipBlanks(cursor.SkipLine().data());
+    // After a number, even a broken entry shows what the file is meant to be.
+    const bool starts_with_number = ParsePlainNumber(TokenAt(at)).has_value();
     for (bool is_label = true; !EndsRow(*at); is_label = false) {
       const std::string_view token = TokenAt(at);
-      const bool is_entry = IsEntry(token);
+      const bool is_entry =
+          IsEntry(token) || (starts_with_number && token.find(':') != std::string_view::npos);
       entries += static_cast<size_t>(is_entry);
       others += static_cast<size_t>(!is_entry &&
                                     (!is_label || token.find(';') != std::string_view::npos));

@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <string>
 
 #include "text.h"
@@ -105,6 +106,20 @@ std::optional<double> NumberReadings::Under(DecimalMark mark) const {
   if (!is_ambiguous()) return with_point ? with_point : with_comma;
   if (mark == DecimalMark::kUnknown) return std::nullopt;
   return mark == DecimalMark::kPoint ? with_point : with_comma;
+}
+
+bool IsErrorValue(const std::string& text) {
+  const std::string key = Fold(text);
+  return (key.starts_with('#') &&
+          (key.ends_with('!') || key.ends_with('?') || key.starts_with("###"))) ||
+         key == "inf" || key == "-inf" || key == "+inf" || key == "infinity" ||
+         key == "-infinity" || key == "∞";
+}
+
+std::string UnitText(int32_t unit) {
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  return {bytes.begin(),
+          bytes.begin() + (unit == 0 ? 0 : utf8proc_encode_char(unit, bytes.data()))};
 }
 
 NumberReadings ReadNumber(std::string_view text) {

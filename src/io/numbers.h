@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "read_options.h"
@@ -27,5 +28,11 @@ struct NumberReadings {
 };
 
 NumberReadings ReadNumber(std::string_view text);
+
+// The sign itself, or nothing for 0.
+std::string UnitText(int32_t unit);
+
+// What a failed formula or calculation leaves in a cell.
+bool IsErrorValue(const std::string& text);
 
 }  // namespace novikoff

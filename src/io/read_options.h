@@ -27,6 +27,8 @@ struct ReadOptions {
   std::optional<bool> header;
   std::optional<char> separator;
   DecimalMark decimal = DecimalMark::kUnknown;
+  // The model was trained on decimal commas, so 1.234 is never taken for granted.
+  bool suspects_comma = false;
   // Told of whatever the reader decided that the user should know.
   std::function<void(const std::string&)> note = [](const std::string&) {};
 };

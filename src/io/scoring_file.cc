@@ -9,9 +9,11 @@
 #include "column_match.h"
 #include "column_type.h"
 #include "encoder.h"
+#include "header.h"
 #include "index_set.h"
 #include "libsvm_parser.h"
 #include "novikoff/error.h"
+#include "numbers.h"
 #include "row_scaler.h"
 #include "text.h"
 
@@ -27,6 +29,23 @@ Schema AsFileSchema(Schema schema, size_t feature_count) {
     schema.columns.push_back({"label", Role::kLabel});
   }
   return schema;
+}
+
+// A bare 5 where training had 5% could be either of two numbers.
+void CheckUnit(const Column& column, const TableParser& parser, size_t slot,
+               const std::string& place) {
+  const UnitTally& units = parser.units[slot];
+  const MatrixBuffer& cells = parser.batch.cells;
+  bool differs = units.count > 0 && UnitText(units.unit) != column.unit;
+  const bool has_bare_numbers =
+      column.unit == "%" && units.count + parser.words[slot].total() < cells.rows;
+  for (size_t at = slot; has_bare_numbers && at < cells.values.size(); at += cells.columns)
+    differs = differs || std::abs(cells.values[at]) > 1;
+  if (!differs) return;
+  throw LineError(
+      units.count > 0 ? units.line : parser.last_line, place,
+      fmt::format("in training this column's numbers had the unit {}; write them in the same way",
+                  Quoted(column.unit)));
 }
 
 // Counts what a note will report.
@@ -92,14 +111,22 @@ ScoringFile::ScoringFile(const std::string& path, const Schema& schema, size_t f
     throw DataError(fmt::format(
         "{} is a LIBSVM file, but the model was not trained on one; give it a table", name()));
   }
+  ReadOptions own = options;
+  own.suspects_comma = schema.decimal_comma;
+  // Under a header of one name, a comma in a row is part of its number.
+  const std::string_view first_line =
+      reader_.sample().substr(0, reader_.sample().find_first_of("\r\n"));
+  const std::vector<Column> wanted = FeatureColumns(schema_, feature_count);
+  if (wanted.size() == 1 && MatchKey(first_line) == MatchKey(wanted[0].name))
+    own.separator = kNoSeparator;
   plan_.layout =
-      FindLayout(reader_, options, [&](const Cells& row) { return IsHeaderFor(schema_, row); });
+      FindLayout(reader_, own, [&](const Cells& row) { return IsHeaderFor(schema_, row); });
   PlanTable();
 }
 
 void ScoringFile::PlanTable() {
   const Layout& layout = plan_.layout;
-  const auto positions = MatchColumns(schema_, layout, name());
+  const auto positions = MatchColumns(schema_, layout, name(), options_);
   plan_.uses.assign(layout.width, Use::kSkip);
   std::optional<size_t> label;
   std::string label_name;
@@ -145,6 +172,7 @@ void ScoringFile::PlanTable() {
 uint64_t ScoringFile::ReadTable(Job& job, const ChunkWork& work) {
   const Encoder encoder(schema_);
   const ClassFinder classes(schema_);
+  const std::vector<Column> columns = FeatureColumns(schema_, 0);
   const auto read_words = [&](size_t input, const WordList& words, Column& column,
                               Oddities& oddities) {
     const size_t position = positions_[input];
@@ -175,6 +203,8 @@ uint64_t ScoringFile::ReadTable(Job& job, const ChunkWork& work) {
           input, parser.words[slot],
           table.columns.emplace_back(Column{"", is_number ? Role::kNumber : Role::kCategory}),
           oddities);
+      if (!columns[input].unit.empty())
+        CheckUnit(columns[input], parser, slot, plan_.layout.Place(positions_[input]));
       table.has_missing_numbers =
           table.has_missing_numbers || (is_number && parser.words[slot].size() > 0);
       Buffer<double>& cells = parser.batch.cells.values;

@@ -41,6 +41,7 @@ std::vector<SampleRow> SplitRows(std::string_view sample, char separator) {
       row = {{std::string(cursor.SkipLine())}, 1, 1};
     }
     row.text = Trim({start.at(), cursor.at()});
+    row.is_comment = start.AtComment();
     row.begin = static_cast<size_t>(start.at() - sample.data());
     row.line = start.line();
     row.end = static_cast<size_t>(cursor.at() - sample.data());
@@ -61,7 +62,8 @@ Split SplitWith(std::string_view sample, char separator) {
     if (size > 1 && !row.text.starts_with('#') && ++counts[size] > counts[usual]) usual = size;
   }
   for (const SampleRow& row : split.rows) {
-    if (row.cells.size() == usual) split.width = std::max(split.width, row.extent);
+    if (row.cells.size() == usual && !row.is_comment)
+      split.width = std::max(split.width, row.extent);
   }
   return split;
 }
@@ -100,7 +102,7 @@ Split SplitSample(std::string_view sample, std::optional<char> separator) {
   Split best;
   std::tuple<double, size_t> best_regularity = {0, 0};
   for (const char candidate : kSeparators) {
-    if (sample.find(candidate) == std::string_view::npos) continue;
+    if (candidate != kBlanks && sample.find(candidate) == std::string_view::npos) continue;
     Split split = SplitWith(sample, candidate);
     const auto regularity = Regularity(split);
     if (regularity <= best_regularity) continue;
@@ -108,11 +110,12 @@ Split SplitSample(std::string_view sample, std::optional<char> separator) {
     best_regularity = regularity;
   }
   // A file of one column has no separator to find.
-  const auto fitting = std::count_if(best.rows.begin(), best.rows.end(),
-                                     [&](const SampleRow& row) { return best.Fits(row); });
+  const auto fitting = std::count_if(best.rows.begin(), best.rows.end(), [&](const SampleRow& row) {
+    return best.Fits(row) || row.is_comment;
+  });
   if (best.width < 2 ||
       (best.separator == kBlanks && 2 * static_cast<size_t>(fitting) <= best.rows.size())) {
-    return SplitWith(sample, best.width < 2 ? ',' : '\x1F');
+    return SplitWith(sample, best.width < 2 ? ',' : kNoSeparator);
   }
   return best;
 }

@@ -15,6 +15,7 @@ struct SampleRow {
   size_t extent = 0;
   size_t filled = 0;
   std::string_view text;
+  bool is_comment = false;
   // Where the row starts and ends in the sample. Lines count from 0.
   size_t begin = 0;
   size_t line = 0;
@@ -29,7 +30,9 @@ struct Split {
   // Without empty columns on the right.
   size_t width = 0;
 
-  bool Fits(const SampleRow& row) const { return row.extent <= width && width <= row.cells.size(); }
+  bool Fits(const SampleRow& row) const {
+    return !row.is_comment && row.extent <= width && width <= row.cells.size();
+  }
 };
 
 Split SplitSample(std::string_view sample, std::optional<char> separator);

@@ -17,9 +17,9 @@ constexpr char kNoMark = '\x01';
 void TablePlan::AssignSlots() {
   slots.clear();
   slot_count = 0;
-  for (const Use use : uses) {
+  for (size_t column = 0; column < uses.size(); ++column) {
     slots.push_back(slot_count);
-    slot_count += static_cast<size_t>(use == Use::kMixed || use == Use::kWords);
+    slot_count += static_cast<size_t>(HasSlot(column));
   }
   abandoned = std::vector<std::atomic<bool>>(slot_count);
 }
@@ -50,7 +50,12 @@ size_t TableParser::Parse(std::string_view text) {
   for (UnitTally& tally : units) tally.count = 0;
   FieldCursor cursor(text, plan_.layout.separator);
   while (!cursor.done()) {
-    if (cursor.SkipEmptyLine()) continue;
+    if (cursor.AtComment()) {
+      cursor.SkipLine();
+      continue;
+    }
+    // In a table of one column, "" is a row with a missing value.
+    if ((plan_.layout.width > 1 || *cursor.at() != '"') && cursor.SkipEmptyLine()) continue;
     const char* begin = cursor.at();
     last_line = cursor.line();
     ParseRow(cursor);

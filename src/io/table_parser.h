@@ -27,6 +27,9 @@ struct TablePlan {
   // Per slot, set while reading once its words are of no more interest.
   std::vector<std::atomic<bool>> abandoned;
 
+  bool HasSlot(size_t column) const {
+    return uses[column] == Use::kMixed || uses[column] == Use::kWords;
+  }
   // Numbers the slots in column order.
   void AssignSlots();
 };

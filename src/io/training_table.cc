@@ -5,8 +5,10 @@
 
 #include "classes.h"
 #include "column_type.h"
+#include "header.h"
 #include "novikoff/error.h"
 #include "numbers.h"
+#include "stray_rows.h"
 #include "table_parser.h"
 #include "text.h"
 #include "training_file.h"
@@ -49,7 +51,7 @@ class TrainingTable : public TrainingFile {
   }
 
   void Settle(const std::function<void(const BatchVisitor&)>& replay) override {
-    CheckEdgeRows();
+    CheckForStrayRows({*reader_, plan_, surveys_, labels_, label_, last_row_, last_line_});
     CheckLabels();
     GatherNumbers(replay);
     schema_.source = Source::kTable;
@@ -78,9 +80,6 @@ class TrainingTable : public TrainingFile {
  private:
   const Layout& layout() const { return plan_.layout; }
   uint64_t rows() const { return labels_.total(); }
-  bool HasSlot(size_t column) const {
-    return plan_.uses[column] == Use::kMixed || plan_.uses[column] == Use::kWords;
-  }
 
   void Plan() {
     std::vector<Use>& uses = plan_.uses;
@@ -95,16 +94,24 @@ class TrainingTable : public TrainingFile {
     // By default the label is the last column that has no other job.
     label_ = options_.label.empty() ? layout().width - 1
                                     : FindColumn(layout(), options_.label, "--label");
-    while (options_.label.empty() && label_ > 0 && !HasSlot(label_)) --label_;
-    if (!HasSlot(label_))
+    while (options_.label.empty() && label_ > 0 && !plan_.HasSlot(label_)) --label_;
+    if (!plan_.HasSlot(label_))
       throw OptionError(fmt::format("the label, {}, cannot also be ignored or be the weight",
                                     layout().Place(label_)));
     uses[label_] = Use::kLabel;
+    const auto named = std::ranges::find_if(layout().names, [](const std::string& name) {
+      return name.size() > 1 && NamesALabel(name);
+    });
+    if (options_.label.empty() && named != layout().names.end() &&
+        !NamesALabel(layout().names[label_])) {
+      options_.note(fmt::format("the label is the last column; if it should be {}, use --label",
+                                Quoted(*named)));
+    }
 
     plan_.AssignSlots();
     surveys_.resize(plan_.slot_count);
     for (size_t column = 0; column < layout().width; ++column) {
-      if (!HasSlot(column)) continue;
+      if (!plan_.HasSlot(column)) continue;
       ColumnSurvey& survey = surveys_[plan_.slots[column]];
       survey.declared_categorical = uses[column] == Use::kWords;
       survey.named_as_id = layout().has_header && NamesAnId(layout().names[column], column);
@@ -118,7 +125,7 @@ class TrainingTable : public TrainingFile {
     last_row_ = parser.last_row;
     last_line_ = first_line + parser.last_line;
     for (size_t column = 0; column < layout().width; ++column) {
-      if (!HasSlot(column)) continue;
+      if (!plan_.HasSlot(column)) continue;
       MergeUnits(parser.units[plan_.slots[column]], column, first_line);
       if (parser.words[plan_.slots[column]].size() > 0) MergeWords(parser, column, first_line);
     }
@@ -152,54 +159,6 @@ class TrainingTable : public TrainingFile {
           fmt::format(
               "there are more categories than the limit of {}; leave the column out with --ignore",
               kMostCategories));
-    }
-  }
-
-  // A row of units under the header, or of totals at the end, would pass for data.
-  void CheckEdgeRows() const {
-    if (rows() < 3) return;
-    static const std::set<std::string> sums = {"total",    "totals", "total:", "grand total",
-                                               "subtotal", "sum",    "summe",  "gesamt",
-                                               "average",  "mean",   "合计",   "总计"};
-    FieldCursor cursor(last_row_, layout().separator);
-    for (size_t column = 0; column < layout().width; ++column, cursor.NextField()) {
-      const std::string_view cell = cursor.Field();
-      const WordList* list =
-          column == label_ ? &labels_
-                           : (HasSlot(column) ? &surveys_[plan_.slots[column]].words : nullptr);
-      const auto recurs = [&](const WordList::Word& word) {
-        return word.count > 1 && word.text == cell;
-      };
-      if (sums.contains(Fold(cell)) &&
-          (list == nullptr || std::none_of(list->words().begin(), list->words().end(), recurs))) {
-        reader_->Fail(last_line_, layout().Place(column),
-                      fmt::format("{} marks a row of totals, which is not data; remove the row",
-                                  Quoted(cell)));
-      }
-    }
-
-    size_t lone_words = 0;
-    size_t numbers = 0;
-    size_t example = 0;
-    for (size_t column = layout().width; column-- > 0 && !layout().sample.empty();) {
-      if (plan_.uses[column] != Use::kMixed) continue;
-      const std::string& cell = layout().sample[0][column];
-      const ColumnSurvey& survey = surveys_[plan_.slots[column]];
-      numbers += static_cast<size_t>(ReadNumber(cell).is_number());
-      if (survey.words.size() == 0 || survey.words.words()[0].text != cell || IsMissingWord(cell) ||
-          survey.words.total() - survey.MissingCells() > 1 || survey.words.total() == rows() ||
-          cell.ends_with('+')) {
-        continue;
-      }
-      ++lone_words;
-      example = column;
-    }
-    if (lone_words > numbers) {
-      const WordList::Word& word = surveys_[plan_.slots[example]].words.words()[0];
-      reader_->Fail(
-          word.line, layout().Place(example),
-          fmt::format("{} is not a number; if this is a row of units or a second header, remove it",
-                      Quoted(word.text)));
     }
   }
 
@@ -263,11 +222,14 @@ class TrainingTable : public TrainingFile {
           Column{given, column == label_ ? Role::kLabel : Role::kIgnored});
       if (plan_.uses[column] == Use::kSkip)
         options_.note(fmt::format("left out {}, as --ignore says", layout().Place(column)));
-      if (!HasSlot(column)) continue;
+      if (!plan_.HasSlot(column)) continue;
       const ColumnSurvey& survey = surveys_[plan_.slots[column]];
       settled.role = SettleRole(column, survey);
       if (settled.role != Role::kNumber && settled.role != Role::kCategory) continue;
       slots_.push_back(plan_.slots[column]);
+      if (settled.role == Role::kNumber) settled.unit = UnitText(survey.units.unit);
+      schema_.decimal_comma =
+          schema_.decimal_comma || layout().decimals[column] == DecimalMark::kComma;
       if (settled.role == Role::kCategory) settled.categories = ListCategories(column, survey);
       const uint64_t missing = survey.MissingCells();
       has_missing_numbers_ = has_missing_numbers_ || (missing > 0 && settled.role == Role::kNumber);
@@ -286,11 +248,13 @@ class TrainingTable : public TrainingFile {
     const ColumnType type = JudgeColumn(survey, rows());
     const std::string place = layout().Place(column);
     if (type.is_fault) {
-      reader_->Fail(type.odd_word->line, place,
-                    fmt::format("{} is not a number, but the column holds numbers; correct the "
-                                "cell or empty it, or use "
-                                "--categorical {} or --ignore {}",
-                                Quoted(type.odd_word->text), column + 1, column + 1));
+      reader_->Fail(
+          type.odd_word->line, place,
+          fmt::format("{} is not a number, but the column holds numbers; correct the "
+                      "cell or empty it, or use "
+                      "--categorical {} or --ignore {}{}",
+                      Quoted(type.odd_word->text), column + 1, column + 1,
+                      !layout().has_header && type.odd_word->line == 1 ? ", or --header yes" : ""));
     }
     if (type.role == Role::kNumber && survey.units.unit == '%' &&
         survey.units.count + survey.words.total() < rows()) {
@@ -317,7 +281,7 @@ class TrainingTable : public TrainingFile {
     std::vector<Spelling> spellings;
     for (size_t word = 0; word < survey.words.size(); ++word) {
       std::string text = CategoryText(survey.words.words()[word].text, layout().decimals[column]);
-      spellings.push_back({MatchKey(text), std::move(text), &codes.of_word[word]});
+      spellings.push_back({CategoryKey(text), std::move(text), &codes.of_word[word]});
     }
     for (const double number : survey.numbers)
       spellings.push_back({NumberText(number), NumberText(number), &codes.of_number[number]});

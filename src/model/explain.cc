@@ -94,10 +94,11 @@ Model MeanOfVotes(const Model& voted) {
   if (expansion == nullptr || expansion->votes.empty()) return mean;
   const double total = std::accumulate(expansion->votes.begin(), expansion->votes.end(), 0.0);
   double later = total;
-  for (size_t t = 0; t < expansion->terms.size(); later -= expansion->votes[t++]) {
+  for (size_t t = 0; t < expansion->terms.size(); ++t) {
     Term& term = expansion->terms[t];
     term.coefficient *= later / total;
     expansion->biases[term.plane] += term.coefficient * expansion->bias_rate;
+    later -= expansion->votes[t];
   }
   expansion->votes.clear();
   std::stable_sort(expansion->terms.begin(), expansion->terms.end(),

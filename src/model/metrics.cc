@@ -110,9 +110,10 @@ std::optional<Roc> MeasureRoc(std::span<double> negatives, std::span<double> pos
   RocPoint point;
   // Lower the threshold one distinct score at a time. Ties make a diagonal step.
   while (false_positives < negatives.size() || true_positives < positives.size()) {
-    const double threshold =
-        std::max(false_positives < negatives.size() ? negatives[false_positives] : -HUGE_VAL,
-                 true_positives < positives.size() ? positives[true_positives] : -HUGE_VAL);
+    double threshold = -HUGE_VAL;
+    if (false_positives < negatives.size()) threshold = negatives[false_positives];
+    if (true_positives < positives.size())
+      threshold = std::max(threshold, positives[true_positives]);
     while (false_positives < negatives.size() && negatives[false_positives] == threshold)
       ++false_positives;
     while (true_positives < positives.size() && positives[true_positives] == threshold)

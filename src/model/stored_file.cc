@@ -33,9 +33,11 @@ void WriteSchema(JsonWriter& json, const Schema& schema) {
   if (!schema.label_type.empty()) json.Field("label_type", schema.label_type);
   json.Field("source", schema.source);
   json.Field("has_header", schema.has_header);
+  if (schema.decimal_comma) json.Field("decimal_comma", true);
   json.Key("columns").Objects(schema.columns, [&](const Column& column) {
     json.Field("name", column.name);
     json.Field("role", column.role);
+    if (!column.unit.empty()) json.Field("unit", column.unit);
     if (column.role == Role::kCategory) json.Field("categories", column.categories);
   });
   json.Field("indices", schema.indices);
@@ -49,10 +51,12 @@ Schema ReadSchema(const JsonValue& root) {
   if (root.Has("label_type")) schema.label_type = root["label_type"].Text();
   schema.source = root["source"].Name<Source>();
   schema.has_header = root["has_header"].Flag();
+  schema.decimal_comma = root.Has("decimal_comma") && root["decimal_comma"].Flag();
   for (const JsonValue& item : root["columns"].Items()) {
     Column& column = schema.columns.emplace_back();
     column.name = item["name"].Text();
     column.role = item["role"].Name<Role>();
+    if (item.Has("unit")) column.unit = item["unit"].Text();
     if (column.role == Role::kCategory) column.categories = item["categories"].Texts();
   }
   schema.indices = root["indices"].Counts<int64_t>();

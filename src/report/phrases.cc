@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "layout.h"
 #include "names.h"
@@ -112,6 +113,13 @@ std::string DescribeNextStep(const TrainingRun& run) {
   const bool is_pocket = options.algorithm == Algorithm::kPocket;
   const bool is_textbook =
       is_pocket || options.algorithm == Algorithm::kPla || options.algorithm == Algorithm::kDual;
+  const Evaluation& training = run.training.evaluation;
+  if (options.algorithm == Algorithm::kAveraged && options.kernel == KernelType::kLinear &&
+      options.class_weights.empty() && training.accuracy() <= MajorityShare(ClassRows(training))) {
+    return "This is no better than always guessing the commonest class. `--kernel rbf` can learn a "
+           "curved boundary, and "
+           "`--class-weight balanced` attends to a rare class.";
+  }
   if (!is_textbook || options.kernel != KernelType::kLinear ||
       run.result.stop_reason == StopReason::kConverged || run.training.evaluation.errors == 0) {
     return "";
@@ -219,6 +227,11 @@ std::vector<uint64_t> ClassRows(const Evaluation& evaluation) {
   for (size_t label = 0; label < evaluation.class_count; ++label)
     rows.push_back(evaluation.rows_of(label));
   return rows;
+}
+
+double MajorityShare(const std::vector<uint64_t>& class_rows) {
+  return static_cast<double>(std::ranges::max(class_rows)) /
+         static_cast<double>(std::reduce(class_rows.begin(), class_rows.end()));
 }
 
 std::vector<uint64_t> ClassRows(const Dataset& data) {

@@ -20,7 +20,8 @@ std::string DescribeData(const std::string& file, uint64_t rows, const Schema& s
 std::string DescribeLabel(const Schema& schema, std::span<const uint64_t> class_rows);
 std::string DescribeMethod(const TrainResult& result);
 std::string DescribeStop(const TrainResult& result);
-// What to try when a textbook run has not converged. Empty otherwise.
+// What to try when a textbook run has not converged, or the default has learned nothing. Empty
+// otherwise.
 std::string DescribeNextStep(const TrainingRun& run);
 std::string DescribeErrors(const Evaluation& evaluation);
 // For a model of support rows.
@@ -40,5 +41,8 @@ std::vector<double> MeetingPoint(const SeparabilityRun& run, const Separability&
 
 std::vector<uint64_t> ClassRows(const Evaluation& evaluation);
 std::vector<uint64_t> ClassRows(const Dataset& data);
+
+// The accuracy of always guessing the commonest class.
+double MajorityShare(const std::vector<uint64_t>& class_rows);
 
 }  // namespace novikoff

@@ -68,8 +68,7 @@ std::string EvalHtml(const EvalResult& result, const Model& model, const RowSamp
   const Evaluation& evaluation = result.evaluation;
   const std::string file = BareName(result.file);
   const std::vector<uint64_t> class_rows = ClassRows(evaluation);
-  const double majority =
-      static_cast<double>(std::ranges::max(class_rows)) / static_cast<double>(evaluation.rows);
+  const double majority = MajorityShare(class_rows);
   const PageHeading heading = {
       file,
       fmt::format(

@@ -33,7 +33,7 @@ struct TraceStep {
 
 struct CrossValidation {
   std::vector<double> fold_accuracies;
-  // Over all rows. The baseline always predicts its training rows' commonest class.
+  // Over all rows. The baseline always predicts the commonest class.
   double accuracy = 0;
   double baseline = 0;
 };

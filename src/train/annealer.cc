@@ -14,10 +14,10 @@ namespace {
 constexpr size_t kSide = 16;
 constexpr size_t kGrid = 2 * kSide + 1;
 // Temperatures, in errors.
-static const double kHottest = getenv("T0") ? atof(getenv("T0")) : 1.5;
-static const double kColdest = getenv("T1") ? atof(getenv("T1")) : 0.2;
-// How many rows a line should cross. Small data takes the least.
-static const double kFewestCrossings = getenv("CR") ? atof(getenv("CR")) : 16;
+constexpr double kHottest = 1.5;
+constexpr double kColdest = 0.2;
+// How many rows a line should cross, at the end of a chain.
+constexpr double kFewestCrossings = 16;
 
 // Close to exp(-x), without libm, whose results vary between machines.
 float Decay(float x) {

@@ -38,7 +38,7 @@ void FillBudget(TrainOptions& options, const DataSummary& summary) {
   } else if (options.algorithm == Algorithm::kDual) {
     // Each update touches every row.
     options.max_epochs =
-        within(8e9 / pass / (1 + static_cast<double>(summary.rows / 500)), 10, 1e6);
+        within(8e9 / pass / std::max(1.0, static_cast<double>(summary.rows) / 500), 10, 1e6);
   } else if (options.algorithm == Algorithm::kFewestErrors) {
     options.max_updates = within(8e9 / static_cast<double>(summary.rows + 1500), 2e3, 1e7);
   } else {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "coefficients.h"
+#include "error_cost.h"
 #include "model_check.h"
 #include "names.h"
 #include "novikoff/error.h"
@@ -65,8 +66,6 @@ LinearModel UnscaledPlanes(const Problem& problem, std::span<const double> flat)
 }
 
 Model ExportLinear(const Problem& problem, LinearModel planes) {
-  for (double& weight : planes.weights) weight *= problem.unit;
-  for (double& bias : planes.biases) bias *= problem.unit;
   return Wrap(problem, std::move(planes));
 }
 
@@ -97,9 +96,7 @@ Model ExportTerms(const Problem& problem, KernelModel expansion) {
   }
   for (Term& term : expansion.terms) {
     term.support = support_of[term.support];
-    term.coefficient *= problem.unit;
   }
-  for (double& bias : expansion.biases) bias *= problem.unit;
 
   expansion.kernel = KernelOf(problem.options);
   expansion.scaling = problem.scaling;
@@ -109,6 +106,42 @@ Model ExportTerms(const Problem& problem, KernelModel expansion) {
     expansion.support = std::move(support).Share();
   }
   return Wrap(problem, std::move(expansion));
+}
+
+Model TimesUnit(const Problem& problem, Model model) {
+  if (problem.unit == 1) return model;
+  if (auto* linear = std::get_if<LinearModel>(&model.predictor)) {
+    for (double& weight : linear->weights) weight *= problem.unit;
+    for (double& bias : linear->biases) bias *= problem.unit;
+  } else {
+    auto& expansion = std::get<KernelModel>(model.predictor);
+    for (Term& term : expansion.terms) term.coefficient *= problem.unit;
+    for (double& bias : expansion.biases) bias *= problem.unit;
+  }
+  if (!IsFinite(model)) ThrowOverflow();
+  return model;
+}
+
+Model TimesUnitKeepingTies(const Problem& problem, const Model& model) {
+  Model scaled = TimesUnit(problem, model);
+  int exponent = 0;
+  if (std::frexp(problem.unit, &exponent) == 0.5 || model.linear() == nullptr ||
+      model.class_count > 2 || !problem.rule.bias)
+    return scaled;
+  const ErrorCost costs(problem);
+  const uint64_t cost = costs.OfModel(*model.linear(), problem.rows);
+  auto& plane = std::get<LinearModel>(scaled.predictor);
+  if (costs.OfModel(plane, problem.rows, cost) <= cost) return scaled;
+  double largest = 0;
+  for (const uint32_t row : problem.rows) {
+    double magnitude = std::abs(plane.biases[0]);
+    ForEachValue(problem.features, row,
+                 [&](size_t j, double value) { magnitude += std::abs(plane.weights[j] * value); });
+    largest = std::max(largest, magnitude);
+  }
+  if (std::isfinite(largest))
+    plane.biases[0] += PlusOrMinus(model.zero_is_positive) * 0x1p-51 * largest;
+  return scaled;
 }
 
 std::vector<double> MeanCoefficients(std::vector<double> flat, std::span<const double> lag,

@@ -12,11 +12,16 @@ namespace novikoff {
 // Primal coefficients in the units of the features as given, before Problem::unit.
 LinearModel UnscaledPlanes(const Problem& problem, std::span<const double> flat);
 
-// Each applies Problem::unit, and throws DataError rather than return a number that overflowed.
+// Each leaves Problem::unit out, and throws DataError rather than return a number that overflowed.
 Model ExportLinear(const Problem& problem, LinearModel planes);
 Model ExportCoefficients(const Problem& problem, std::span<const double> flat);
 // The terms name rows of the data, which become the support rows.
 Model ExportTerms(const Problem& problem, KernelModel expansion);
+
+Model TimesUnit(const Problem& problem, Model model);
+// The rounding of that product can tip scores of exactly zero to the wrong side. If that adds
+// errors, this moves the bias by as little as tips them back.
+Model TimesUnitKeepingTies(const Problem& problem, const Model& model);
 
 // The mean over all visits. Without a lag, the coefficients themselves.
 std::vector<double> MeanCoefficients(std::vector<double> flat, std::span<const double> lag,

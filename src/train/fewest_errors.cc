@@ -57,7 +57,7 @@ TrainResult SearchFewestErrors(const Problem& problem) {
   const ErrorCost costs(problem);
   // If no hyperplane has both classes strictly on their sides, none predicts all rows rightly:
   // a small shift would take it off the rows that score zero.
-  uint64_t floor = verdict.exact ? UINT64_MAX : 0;
+  uint64_t floor = verdict.exact && costs.is_exact() ? UINT64_MAX : 0;
   for (const WeightedRow& row : verdict.rows)
     floor = std::min(floor, static_cast<uint64_t>(costs.OfRow(row.row)));
   const auto judge = [&](LinearModel model) {

@@ -28,7 +28,7 @@ class Keeper {
   virtual ~Keeper() = default;
 
   virtual void NoteUpdate(const AppliedUpdate& /*update*/) {}
-  // The result after `visits` visits. Training may go on afterwards.
+  // The result after `visits` visits, before Problem::unit. Training may go on afterwards.
   virtual Model Result(uint64_t visits);
   // TrainState::lag.
   virtual std::vector<double> Lag() const { return {}; }

@@ -68,8 +68,12 @@ void Loop::Trace(uint32_t row, uint64_t visits) {
       .number = updates_,
       .epoch = DivideUp(visits, problem_.rows.size()),
       .row = row,
-      .current = [&] { return ExportCoefficients(problem_, form_.coefficients().Flatten()); },
-      .kept = [&] { return keeper_.Result(earlier_visits_ + visits); },
+      .current =
+          [&] {
+            return TimesUnit(problem_,
+                             ExportCoefficients(problem_, form_.coefficients().Flatten()));
+          },
+      .kept = [&] { return TimesUnit(problem_, keeper_.Result(earlier_visits_ + visits)); },
       .alpha =
           [&] {
             return problem_.is_dual() ? ExportAlpha(problem_, form_.coefficients().Flatten())

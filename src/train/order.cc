@@ -29,7 +29,7 @@ RowList RowOrder::Upcoming() {
     return RowList(draws_).subspan(draws_used_,
                                    std::min(draws_.size() - draws_used_, rows_.size() - misses_));
   }
-  if (permutation_is_due_) Permute(Random(seed_, order_ == Order::kShuffle ? epoch_ : 0));
+  if (permutation_is_due_) Permute(Random(seed_, order_ == Order::kShuffle ? epoch_ + 1 : 0));
   return (permuted_.empty() ? rows_ : RowList(permuted_)).subspan(position_);
 }
 

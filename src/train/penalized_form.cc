@@ -11,7 +11,7 @@ namespace novikoff {
 PenalizedForm::PenalizedForm(const Problem& problem, std::span<const double> start, double l1_due,
                              std::span<double> l1_applied)
     : PrimalForm(problem, start),
-      l2_factor_(std::max(0.0, 1 - problem.options.penalty.l2 * rule_.eta)),
+      l2_factor_(std::max(0.0, 1 - problem.options.penalty.l2 * problem.options.eta)),
       l1_step_(problem.options.penalty.l1 * rule_.eta),
       l1_due_(l1_due),
       l1_applied_(l1_applied),

@@ -94,7 +94,7 @@ void RbfFilter::Recompute(size_t position, double* scores) {
       sum += term->coefficient * values_[term->support];
     scores[plane] = sum;
   }
-  recomputing_work_ += static_cast<double>(support_.size() + history_.size() / 8);
+  recomputing_work_ += static_cast<double>(8 * support_.size() + history_.size()) / 8;
 }
 
 void RbfFilter::Push(size_t position, const Steps& steps) {

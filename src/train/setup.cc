@@ -131,7 +131,7 @@ Model ModelOfState(const TrainState& state, const TrainOptions& options, size_t 
   Job job(context);
   const Problem problem = {{.columns = columns}, {}, class_count, options,
                            state.scaling,        {}, state.unit,  job};
-  return ExportCoefficients(problem, flat);
+  return TimesUnit(problem, ExportCoefficients(problem, flat));
 }
 
 std::vector<double> BalancedClassWeights(const Dataset& data) {

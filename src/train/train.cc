@@ -182,6 +182,13 @@ TrainResult Run(const Dataset& given, TrainOptions options, TrainState& state,
   } else {
     result = RunLoop(problem, state, tracer);
   }
+  // Only these promise something about their errors.
+  const bool keeps_ties =
+      options.algorithm == Algorithm::kPocket ||
+      (result.stop_reason == StopReason::kConverged && options.zero_score == ZeroScore::kNegative);
+  if (!rows.empty())
+    result.model = keeps_ties ? TimesUnitKeepingTies(problem, result.model)
+                              : TimesUnit(problem, std::move(result.model));
   if (summary.moments.rows > 0) result.model.schema.means = summary.moments.Means();
   options.margin = state.margin * state.unit;
   result.scaling = state.scaling;

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bench import public_data
 from support import DATA, fields, plain_build_only, run, shared
 
 pytestmark = plain_build_only
@@ -19,42 +20,27 @@ LOGISTIC = {
 LABELS = {"letterdata.csv": "letter", "credit.csv": "default", "wdbc.data": 2}
 
 
-def split(name, write):
-    """The training file, its label option, and the test file."""
-    pairs = {"a9a": ("a9a", "a9a.t"), "dna": ("dna.scale", "dna.scale.t")}
-    pairs["optdigits"] = ("optdigits.tra", "optdigits.tes")
-    if name in pairs:
-        return shared(pairs[name][0]), "--test", shared(pairs[name][1])
-    if name == "adult":
-        test = shared("adult.test").read_bytes().replace(b"K.", b"K")
-        return shared("adult.data"), "--test", write(test)
-    header, *rows = shared(f"{name}.csv").read_bytes().splitlines(keepends=True)
-    is_test = [i >= 16_000 if name == "letterdata" else i % 4 == 3 for i in range(len(rows))]
-    train, test = (
-        write(header + b"".join(row for row, t in zip(rows, is_test, strict=True) if t == wanted))
-        for wanted in (False, True)
+def accuracy(name, folder, *options):
+    shared("README.md")
+    return (
+        100 * fields("train", *public_data.split(name, folder).arguments, *options)["test_accuracy"]
     )
-    return train, "--label", LABELS.get(f"{name}.csv", "Loan_Status"), "--test", test
 
 
-def accuracy(name, write, *options):
-    return 100 * fields("train", *split(name, write), *options)["test_accuracy"]
-
-
-def test_the_default_learner_matches_logistic_regression(write):
-    ours = {name: accuracy(name, write) for name in LOGISTIC}
+def test_the_default_learner_matches_logistic_regression(tmp_path):
+    ours = {name: accuracy(name, tmp_path) for name in LOGISTIC}
     assert sum(ours.values()) >= sum(LOGISTIC.values()), ours
     for name in ("adult", "a9a", "dna", "optdigits", "letterdata"):
         assert ours[name] >= LOGISTIC[name] - 1, ours
 
 
 @pytest.mark.parametrize(("name", "svc"), [("letterdata", 97.0), ("optdigits", 97.1)])
-def test_rbf_is_close_to_a_support_vector_machine(name, svc, write):
-    assert accuracy(name, write, "--kernel", "rbf") >= svc - 0.5
+def test_rbf_is_close_to_a_support_vector_machine(name, svc, tmp_path):
+    assert accuracy(name, tmp_path, "--kernel", "rbf") >= svc - 0.5
 
 
-def test_voting_is_close_to_averaging(write):
-    assert accuracy("dna", write, "--algorithm", "voted") >= accuracy("dna", write) - 0.5
+def test_voting_is_close_to_averaging(tmp_path):
+    assert accuracy("dna", tmp_path, "--algorithm", "voted") >= accuracy("dna", tmp_path) - 0.5
 
 
 @pytest.mark.parametrize(

@@ -148,3 +148,24 @@ def test_a_huge_libsvm_index(write, model):
 @pytest.mark.parametrize("token", ["1:nan", "1:3kg", "2:2", "7", "-3:1", "99999999999:1"])
 def test_a_bad_libsvm_token(token, write):
     assert f"line 2, token '{token}'" in refusal("train", write(f"-1 1:1 2:1|1 2:1 {token}"))
+
+
+def test_a_model_without_names_still_heeds_a_header(write, model):
+    run("train", write("3,3,1|4,3,1|1,1,-1"), "--algorithm", "pla", "--init", "2,1,-5", "-o", model)
+    for text in ("id,x1,x2|100,5,0", "x2,x1|0,5", "p,q|5,0"):
+        assert fields("predict", model, write(text))["scores"] == [5]
+    assert "by position" in refusal("predict", model, write("id,p,q|100,5,0"))
+
+
+def test_units_and_decimal_marks_are_checked_against_training(write, model):
+    run("train", write("rate;sum;y|5%;1.200,5;0|10%;2.500;0|30%;7.000;1|40%;9.000;1"), "-o", model)
+    expected = fields("predict", model, write("rate;sum|5%;9000"))
+    assert fields("predict", model, write("rate,sum|0.05,9000")) == expected
+    assert "the unit '%'" in refusal("predict", model, write("rate,sum|5,9000"))
+    assert "--decimal" in refusal("predict", model, write("rate\tsum|5%\t9.000"))
+
+
+def test_a_file_of_one_column(write, model):
+    run("train", write("x,label|1,0|2,0|3,0|4,1"), "-o", model)
+    expected = fields("predict", model, write("3.5|2.5|4.5"))
+    assert fields("predict", model, write('x|3,5|""|4,5')) == expected

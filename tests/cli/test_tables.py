@@ -82,6 +82,15 @@ TWINS = {
     .replace("yes", "1.0", 1)
     .replace("yes", "1")
     .replace("no", "0"),
+    "a final full stop": CLEAN.replace("Oslo", "Oslo.", 1),
+    "doubled tabs": table("\t").replace("\t", "\t\t", 5).replace("São Paulo", "Rome"),
+    "comments": "# all our loans\n" + table(" ", "\n# a note on it\n", cell=quoted, rows=ROWS[1:]),
+    "NumPy's header": "# " + table(" ", cell=quoted),
+    "R's row names": table(
+        " ", cell=quoted, rows=[ROWS[0], *([f'"{7 * i}"', *r] for i, r in enumerate(ROWS[1:]))]
+    ),
+    "row names, no heading": table(rows=[ROWS[0], *([i + 1, *r] for i, r in enumerate(ROWS[1:]))]),
+    "years as names": CLEAN.replace("age,income,town", "2019,90000,town"),
     "row numbers": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CLEAN.splitlines())),
 }
 
@@ -168,6 +177,18 @@ def test_a_stray_word_among_numbers(stray, row, write):
         ("x,label|1,a|2,|3,b", "line 3, column 2 ('label'): the label is missing"),
         ('x,label|1,a|2,"b|3,b', "line 3: a quote opens"),
         ("x,label|5%,a|7,b", "line 2, column 1 ('x'): '5%'"),
+        ("x,y|-,0|-,0|-,0|-,1|55.6,1|47.1,0|61.2,1", "line 2, column 1 ('x'): '-'"),
+        ("w,buy|12kg,yes|15kg,no|13kg,yes|19kg,no", "line 2, column 1 ('w'): '12kg'"),
+        ("w,buy|USD 12,yes|USD 15,no|USD 13,yes|USD 19,no", "'USD 12'"),
+        ("x1,x2,y|(3,3),1|(4,3),1|(1,1),-1", "line 2, column 1 ('x1'): '(3'"),
+        ("c,s,y|red,S,yes|blue,M,no|c,s,y|red,M,yes", "line 4: the header is repeated"),
+        ("x,y|" + "1,1|2,0|" * 6 + "18,6", "line 14, column 2 ('y'): '6' marks a row of totals"),
+        ("x,y|1,yes|2,no|3,yes.", "line 4: the label 'yes.'"),
+        ("x,y|1,1|2,0|3,#DIV/0!", "line 4: the label '#DIV/0!'"),
+        ("1.5 2 about 1|2.5 3 -1|0.5 1 1|2 2 1", "line 1: the row has 4"),
+        ("a b|1.5 2 1|2.5 3 -1|0.5 1 1", "line 1: the header has 2"),
+        ("1 1:1,5|-1 1:1", "line 1, token '1:1,5'"),
+        ('{"x": 1, "y": 2}', "JSON"),
         ("x,label", "no rows"),
         ("", "no rows"),
         (b"", "no rows"),
@@ -192,7 +213,7 @@ def test_a_last_column_of_measurements(write):
 
 def test_ids_dates_and_free_text_are_left_out(write, model):
     rows = [
-        f"{900 + i},K{i}x,{i + 1:02}/03/2024,this is note number {i % 15} of many,{7000 + i},{i % 2}"
+        f"{900 + i},K{i}x,{i + 1:02}/03/2024,this is note {i % 15} of many,{7000 + i},{i % 2}"
         for i in range(28)
     ]
     path = write("|".join(["customer_id,code,day,note,serial,label", *rows]))
@@ -226,7 +247,7 @@ def test_column_options(write, model):
 def test_a_large_file_does_not_depend_on_the_threads(write):
     dice = random.Random(1)
     rows = [
-        f'R{i},{dice.gauss(0, 1):.4f},"c{dice.randrange(3000)}\r\nx",{dice.randrange(4)},{i % 2}\r\n'
+        f'R{i},{dice.random():.4f},"c{dice.randrange(3000)}\r\nx",{dice.randrange(4)},{i % 2}\r\n'
         for i in range(120_000)
     ]
     rows[-5] = "R,0.5,c1,3+,1\r\n"
@@ -238,3 +259,36 @@ def test_a_large_file_does_not_depend_on_the_threads(write):
     assert "line 240001:" in refusal(
         "train", write((text + "1,2\r\n" + text).encode()), "--threads", 4
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("sunny,hot,high,no|rain,mild,normal,yes|overcast,cool,normal,yes|rain,cool,normal,no", 4),
+        ("red,small,yes|blue,big,no|green,big,yes", 3),
+        ("smoker,cancer|smoker,yes|non-smoker,no|smoker,yes|non-smoker,no", 4),
+        ("A,B,C|A,B,yes|B,C,no|C,A,yes|A,A,no", 4),
+        ("colour,buys|red,yes|blue,no", 2),
+        ("2019,2020,churn|10,12,yes|11,20,no|12,13,yes|15,30,no", 4),
+        ("age,2020,churn|10,12,yes|11,20,no|12,13,yes|15,30,no", 4),
+        ("0,1,2|1.5,2.5,0|3.5,1.2,1|0.3,2.2,0|4.1,0.5,1", 4),
+        ("1,2,a|3,4,b|5,1,b", 3),
+        ("0,1,1|1,0,1|0,0,0|1,1,0", 4),
+        ("0,0,0|0,1,1|1,0,1|1,1,1", 4),
+        ("1,2,3|4,5,7|6,1,7|3,3,7", 4),
+    ],
+)
+def test_headers_that_are_hard_to_tell(text, rows, write):
+    result = fields("train", write(text))
+    assert (result["rows"], len(result["classes"])) == (rows, 2)
+
+
+def test_categories_that_resemble_dates_or_ids_are_kept(write):
+    rows = [
+        "Married 1-2,16:9,0,2010-01,a",
+        "Married 3-4,4:3,1,2010-02,b",
+        "Married 1-2,4:3,1,2010-03,a",
+    ]
+    assert fields("train", write("|".join(["s,screen,has_id,month,y", *rows])))["left_out"] == [
+        "month"
+    ]

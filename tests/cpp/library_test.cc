@@ -55,6 +55,19 @@ TEST(Training, OneEpochAtATimeEqualsAllAtOnce) {
   }
 }
 
+TEST(Training, TheLearningRateAddsNoErrorsByBreakingTies) {
+  for (uint64_t seed = 0; seed < 60; ++seed) {
+    Random random(seed);
+    const Case data = MakeCase(random, {30, 3, Values::kSmallIntegers, 2, seed % 2 == 0 ? 0 : 0.5});
+    TrainOptions options = {.algorithm = seed % 2 == 0 ? Algorithm::kPla : Algorithm::kPocket,
+                            .zero_score = ZeroScore::kNegative,
+                            .max_updates = 3000};
+    const uint64_t errors = Evaluate(Train(data.view(), options).model, data.view()).errors;
+    options.eta = 0.1;
+    EXPECT_LE(Evaluate(Train(data.view(), options).model, data.view()).errors, errors) << seed;
+  }
+}
+
 TEST(Training, ASubsetEqualsACopyOfItsRows) {
   Random random(1);
   const Case data = MakeCase(random, {300, 7, Values::kSmallIntegers});

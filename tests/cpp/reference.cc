@@ -106,9 +106,9 @@ void ReferenceLoop::Run() {
     } else if (options_.order == Order::kCyclic || options_.order == Order::kRestart) {
       converged = sweep(rows, options_.order == Order::kRestart);
     } else {
-      converged =
-          sweep(Permuted(rows, Random(options_.seed, options_.order == Order::kShuffle ? pass : 0)),
-                false);
+      converged = sweep(
+          Permuted(rows, Random(options_.seed, options_.order == Order::kShuffle ? pass + 1 : 0)),
+          false);
     }
   }
   if (converged) stop_reason = StopReason::kConverged;
@@ -147,12 +147,7 @@ void PrimalReference::Move(size_t row, size_t plane, double step) {
 void PrimalReference::AfterUpdate() {
   if (options_.algorithm != Algorithm::kPocket) return;
   const LinearModel candidate = Unscaled(current_);
-  double errors = 0;
-  for (size_t row = 0; row < data_.rows() && errors < pocket_errors_; ++row) {
-    if (ReferenceClass(candidate, data_, row, options_.zero_score == ZeroScore::kMistake) !=
-        data_.labels[row])
-      errors += Weight(row);
-  }
+  const double errors = Errors(candidate);
   if (errors >= pocket_errors_) return;
   pocket_errors_ = errors;
   pocket_ = candidate;
@@ -176,10 +171,33 @@ LinearModel PrimalReference::Result() const {
     }
   }
   model = options_.algorithm == Algorithm::kPocket ? pocket_ : Unscaled(model);
+  const double errors = Errors(model);
   for (const auto part : {&LinearModel::weights, &LinearModel::biases}) {
     for (double& value : model.*part) value *= eta_only_scales() ? options_.eta : 1;
   }
+  const bool is_lin = options_.zero_score == ZeroScore::kNegative;
+  const bool keeps_ties =
+      options_.algorithm == Algorithm::kPocket || (stop_reason == StopReason::kConverged && is_lin);
+  if (!keeps_ties || planes() > 1 || !options_.bias || Errors(model) <= errors) return model;
+  double largest = 0;
+  for (size_t row = 0; row < data_.rows(); ++row) {
+    double magnitude = std::abs(model.biases[0]);
+    for (size_t j = 0; j < data_.columns; ++j)
+      magnitude += std::abs(model.weights[j] * data_.row(row)[j]);
+    if (Weight(row) > 0) largest = std::max(largest, magnitude);
+  }
+  model.biases[0] += (is_lin ? -0x1p-51 : 0x1p-51) * largest;
   return model;
+}
+
+double PrimalReference::Errors(const LinearModel& model) const {
+  double errors = 0;
+  for (size_t row = 0; row < data_.rows(); ++row) {
+    if (ReferenceClass(model, data_, row, options_.zero_score == ZeroScore::kMistake) !=
+        data_.labels[row])
+      errors += Weight(row);
+  }
+  return errors;
 }
 
 DualReference::DualReference(const Case& data, const TrainOptions& options, const Scaling& scaling)

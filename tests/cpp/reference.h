@@ -56,6 +56,7 @@ class PrimalReference : public ReferenceLoop {
   void Move(size_t row, size_t plane, double step) override;
   void AfterUpdate() override;
   LinearModel Unscaled(LinearModel model) const;
+  double Errors(const LinearModel& model) const;
 
   const Scaling& scaling_;
   Case scaled_;

@@ -155,6 +155,12 @@ TEST(FewestErrors, MatchesAnExhaustiveSearchAndClaimsOnlyWhatItKnows) {
   }
 }
 
+TEST(FewestErrors, ClaimsNothingFromRoundedWeights) {
+  const Case data = {1, 2, {0, 0, 1}, {0, 1, 0}, {1, 3, 1e8}};
+  EXPECT_FALSE(
+      Train(data.view(), {.algorithm = Algorithm::kFewestErrors, .max_updates = 100}).optimal);
+}
+
 TEST(FewestErrors, DependsOnlyOnTheSeed) {
   Random random(1);
   const Case data = MakeCase(random, {300, 3, Values::kBell, 2, 0.4});

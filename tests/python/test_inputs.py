@@ -184,3 +184,38 @@ def test_it_survives_a_fork():
     with multiprocessing.get_context("fork").Pool(2) as pool:
         for coef in pool.map_async(threaded_fit, range(2)).get(timeout=60):
             np.testing.assert_array_equal(coef, expected)
+
+
+@pytest.mark.parametrize("kind", [*ONLINE, novikoff.KernelPerceptron])
+def test_a_failed_fit_leaves_the_last_model(kind, model):
+    estimator = kind().fit(X, Y)
+    scores = estimator.decision_function(X)
+    with pytest.raises(ValueError, match="NaN"):
+        estimator.fit([[1], [np.nan]], [0, 1])
+    estimator.save(model)
+    np.testing.assert_array_equal(novikoff.load(model).decision_function(X), scores)
+
+
+def test_weights_set_by_hand_can_be_saved(model):
+    estimator = novikoff.Perceptron()
+    estimator.coef_, estimator.intercept_, estimator.classes_ = (
+        np.array([[2.0]]),
+        [-1],
+        np.array([4, 7]),
+    )
+    estimator.save(model)
+    assert novikoff.load(model).predict([[0], [1]]).tolist() == [4, 7]
+
+
+def test_a_penalty_can_be_switched_on_later():
+    model = novikoff.Perceptron(eta0=0.1).partial_fit([[1.0]], [1], classes=[0, 1])
+    model.set_params(penalty="l2", alpha=0.1).partial_fit([[0.0]], [1])
+    assert model.coef_[0, 0] == pytest.approx(0.099)
+
+
+def test_a_kernel_models_attributes_give_its_scores():
+    model = novikoff.KernelPerceptron().fit(X * 50, Y)
+    rows, support = ((A - model.center_) / model.scale_ for A in (X * 50, model.support_vectors_))
+    values = np.exp(-model.gamma_ * ((rows[:, None] - support) ** 2).sum(axis=2))
+    expected = values @ model.dual_coef_.T + model.intercept_
+    np.testing.assert_allclose(model.decision_function(X * 50), expected, atol=1e-10)

@@ -16,7 +16,7 @@ from sklearn.base import clone
 
 from novikoff import _core, _inputs
 from novikoff._linear import AveragedPerceptron
-from novikoff._perceptron import Perceptron
+from novikoff._perceptron import Perceptron, warn_of_errors
 from novikoff.dask import _partitions
 from novikoff.dask._partitions import Partition
 
@@ -79,6 +79,11 @@ def fit(estimator: Estimator, X: Any, y: Any, sample_weight: Any = None) -> Esti
     estimator._adopt(state.restarted(final, 0).model(summary, options), classes)
     estimator.n_iter_, estimator.n_updates_ = epoch + 1, updates
     estimator.stop_reason_ = "converged" if converged else "max_epochs"
+    if isinstance(estimator, Perceptron):
+        estimator.t_ = 1.0 + estimator.n_iter_ * summary.rows
+        checks = [delayed(_has_errors)(part, estimator._model) for part in parts]
+        if not converged and any(dask.compute(*checks)):
+            warn_of_errors(epochs)
     names = list(getattr(X, "columns", []))
     if names and all(isinstance(name, str) for name in names):
         estimator.feature_names_in_ = np.array(names, dtype=object)
@@ -98,12 +103,15 @@ def _count_classes(part: Partition, class_count: int) -> NDArray[Any]:
     return np.bincount(part.codes, minlength=class_count)
 
 
-def _survey(part: Partition, class_count: int, options: Options) -> _Survey | None:
+def _survey(part: Partition, number: int, class_count: int, options: Options) -> _Survey | None:
     if len(part.codes) == 0:
         return None
     # Asking for scaling makes the core measure the columns.
     measured = options | {"scale": "standard"}
-    summary = part.with_data(class_count, lambda data: _core.summarize(data, measured))
+    try:
+        summary = part.with_data(class_count, lambda data: _core.summarize(data, measured))
+    except ValueError as error:
+        raise ValueError(f"In partition {number}, {error}") from error
     return _Survey(summary, _count_classes(part, class_count))
 
 
@@ -131,7 +139,7 @@ def _fair_partitions(
     parts: list[Delayed], class_count: int, options: Options
 ) -> tuple[list[Delayed], _core.Summary]:
     """Mixing fails on partitions that each see their own kind of row, so those are dealt anew."""
-    surveys = [delayed(_survey)(part, class_count, options) for part in parts]
+    surveys = [delayed(_survey)(part, k, class_count, options) for k, part in enumerate(parts)]
     whole = _partitions.merge_in_tree(surveys, _merge_surveys)
     whole, *skewed = dask.compute(whole, *(delayed(_is_skewed)(own, whole) for own in surveys))
     if any(skewed):
@@ -151,5 +159,12 @@ def _run_pass(
     return _Pass(updates, updates * state.coefficients(), state.visits * state.mean())
 
 
+def _has_errors(part: Partition, model: _core.Model) -> bool:
+    return len(part.codes) > 0 and part.with_data(
+        model.class_count, lambda data: model.has_errors(data, 1)
+    )
+
+
 def _add_passes(*passes: _Pass) -> _Pass:
-    return _Pass(*map(sum, zip(*passes, strict=True)))
+    updates, last, mean = zip(*passes, strict=True)
+    return _Pass(sum(updates), np.sum(last, axis=0), np.sum(mean, axis=0))

@@ -1,0 +1,26 @@
+// Whether a table's first row is its header, judged by how it differs from the rows below.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "separator.h"
+
+namespace novikoff {
+
+struct HeaderGuess {
+  bool is_header = false;
+  // The row is all words over words, or names with numbers in them, so the user should be told.
+  bool is_doubtful = false;
+};
+
+HeaderGuess GuessHeader(const Split& split, size_t row);
+
+// Whether the first cells from this row on look like row names, which R and pandas give no heading.
+bool HasRowNames(const Split& split, size_t row);
+
+bool IsNumber(const std::string& cell);
+bool NamesALabel(const std::string& name);
+bool NamesAnId(const std::string& name, size_t column);
+
+}  // namespace novikoff
