@@ -16,7 +16,7 @@ import novikoff
 import novikoff.dask
 from bench.harness import Row, Settings, both_accuracies, measure
 
-PASSES, PARTITIONS, COLUMNS = 5, 8, 50
+PASSES, PARTITIONS, COLUMNS = 5, 16, 50
 
 
 def _rows(settings: Settings) -> tuple[Any, Any]:

@@ -24,7 +24,8 @@ from bench.harness import Row, Settings, measure, novikoff_json
 def _features(split: public_data.Split) -> list[Any]:
     """Training and test rows and labels, as a scikit-learn user would prepare them."""
     if split.label is None:
-        return list(load_svmlight_files([split.train, split.test]))
+        X, y, test_X, test_y = load_svmlight_files([split.train, split.test])
+        return [X.toarray(), y, test_X.toarray(), test_y]
     header = 0 if isinstance(split.label, str) else None
     frames = [
         pandas.read_csv(path, header=header, skipinitialspace=True).drop(

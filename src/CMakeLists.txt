@@ -13,6 +13,8 @@ target_compile_definitions(novikoff_base PRIVATE NOVIKOFF_VERSION="${PROJECT_VER
 novikoff_layer(simd novikoff_base hwy::hwy)
 # Highway compiles each kernel file once per target, by including it again.
 set_target_properties(novikoff_simd PROPERTIES UNITY_BUILD OFF)
+# Left to itself, the compiler packs the scan's counters into vector registers, which is slower.
+set_source_files_properties(simd/row_kernels.cc PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 # The kernels keep arrays of vectors, which the scalable instruction sets forbid. The other
 # targets left out would only repeat a neighbour's code.
 set(unused_targets HWY_SSSE3 HWY_SVE HWY_SVE2 HWY_SVE_256 HWY_SVE2_128 HWY_RVV)

@@ -67,10 +67,17 @@ void Moments::Add(const Matrix& matrix, RowList list, Job& job) {
       GetArrayKernels().add_moments(matrix, part, arrays);
       continue;
     }
-    for (const uint32_t row : part) {
-      ForEachValue(matrix, row,
-                   [&](size_t column, double value) { AddMoment(arrays, column, value); });
-    }
+    // Each thread takes a stretch of the columns, so every sum keeps its order.
+    const size_t threads =
+        columns() < 4096 ? 1 : job.ThreadsFor(static_cast<double>(part.size()) * RowWork(matrix));
+    const size_t stretch = DivideUp(columns(), threads);
+    job.ForEach(threads, threads, [&](size_t index, size_t /*worker*/) {
+      for (const uint32_t row : part) {
+        ForEachValue(matrix, row, [&, from = index * stretch](size_t column, double value) {
+          if (column - from < stretch) AddMoment(arrays, column, value);
+        });
+      }
+    });
   }
   rows += list.size();
   if (!std::all_of(sums.begin(), sums.end(), [](double sum) { return std::isfinite(sum); })) {

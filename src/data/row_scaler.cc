@@ -37,19 +37,25 @@ void RowScaler::AppendSparse(uint32_t row, MatrixBuffer& out) const {
   out.indices.resize(out.values.size());
   double* values = out.values.data();
   int32_t* indices = out.indices.data();
-  const auto add = [&](size_t column, double value) {
+  const auto add = [&](size_t column, double scaled) {
+    if (scaled == 0) return;
     indices[size] = static_cast<int32_t>(column);
-    values[size] = Scaled(column, value);
-    size += static_cast<size_t>(values[size] != 0);
+    values[size++] = scaled;
   };
 
   const size_t* centered = centered_.data();
-  ForEachValue(matrix_, row, [&](size_t column, double value) {
-    for (; *centered < column; ++centered) add(*centered, 0);
-    centered += static_cast<size_t>(*centered == column);
-    add(column, value);
-  });
-  for (; *centered < matrix_.columns; ++centered) add(*centered, 0);
+  if (centered_.size() == 1 && !scaling_.empty()) {
+    const double* factors = scaling_.factors.data();
+    ForEachValue(matrix_, row,
+                 [&](size_t column, double value) { add(column, value * factors[column]); });
+  } else {
+    ForEachValue(matrix_, row, [&](size_t column, double value) {
+      for (; *centered < column; ++centered) add(*centered, Scaled(*centered, 0));
+      centered += static_cast<size_t>(*centered == column);
+      add(column, Scaled(column, value));
+    });
+    for (; *centered < matrix_.columns; ++centered) add(*centered, Scaled(*centered, 0));
+  }
   out.values.resize(size);
   out.indices.resize(size);
   out.EndRow();
@@ -62,13 +68,13 @@ void RowScaler::Prefetch(RowList rows, size_t position) const {
   __builtin_prefetch(SliceRows(matrix_, rows[position + 2 * kAhead], matrix_.rows).offsets);
   const size_t begin = matrix_.offset(rows[position + kAhead]);
   const size_t end = std::min(matrix_.offset(rows[position + kAhead] + 1), begin + 256);
-  const auto fetch = [&](const void* array, size_t size) {
+  for (const auto& [array, is_wide] : {std::pair(matrix_.values, matrix_.is_double),
+                                       std::pair(matrix_.indices, matrix_.wide_indices)}) {
+    const size_t size = is_wide ? 8 : 4;
     for (size_t byte = begin * size / kLine * kLine; byte < end * size; byte += kLine) {
       __builtin_prefetch(static_cast<const char*>(array) + byte);
     }
-  };
-  fetch(matrix_.values, matrix_.is_double ? 8 : 4);
-  fetch(matrix_.indices, matrix_.wide_indices ? 8 : 4);
+  }
 }
 
 size_t RowScaler::ScaledBytes() const {

@@ -92,7 +92,8 @@ const char* LibsvmParser::ParseLabel(const char* at) {
   return has_label ? at + token.size() : at;
 }
 
-const char* LibsvmParser::ParseRow(const char* at, const char* end) {
+// Inlined, the number parsers lose their tests of the format.
+[[gnu::flatten]] const char* LibsvmParser::ParseRow(const char* at, const char* end) {
   MatrixBuffer& rows = batch.cells;
   const size_t first = rows.values.size();
   size_t size = first;
@@ -119,7 +120,8 @@ const char* LibsvmParser::ParseRow(const char* at, const char* end) {
   return at;
 }
 
-const char* LibsvmParser::ParseUnusualEntry(const char* at, int32_t& index, double& value) const {
+[[gnu::noinline]] const char* LibsvmParser::ParseUnusualEntry(const char* at, int32_t& index,
+                                                              double& value) const {
   const std::string_view token = TokenAt(at);
   const size_t colon = token.find(':');
   index = kNoIndex;
@@ -136,7 +138,7 @@ const char* LibsvmParser::ParseUnusualEntry(const char* at, int32_t& index, doub
   return at + token.size();
 }
 
-void LibsvmParser::SortRow(size_t first) {
+[[gnu::noinline]] void LibsvmParser::SortRow(size_t first) {
   MatrixBuffer& rows = batch.cells;
   std::vector<std::pair<int32_t, double>> entries;
   for (size_t k = first; k < rows.values.size(); ++k)

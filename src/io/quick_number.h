@@ -3,19 +3,26 @@
 
 #include <fast_float/fast_float.h>
 
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
 
 namespace novikoff {
 
-// Returns where the number ends, or null if there is no finite one at `begin`.
+// Returns where the number ends, or null if there is no finite one at `begin`, which must
+// be readable.
 inline const char* ParseQuickly(const char* begin, const char* end, char decimal_mark,
                                 double& value) {
+  // The sign is taken here, with no branch, as one would go the wrong way half the time.
+  const auto minus = static_cast<uint64_t>(*begin == '-');
+  begin += minus;
   const auto [stop, error] = fast_float::from_chars_advanced(
       begin, end, value,
       fast_float::parse_options(fast_float::chars_format::general, decimal_mark));
-  return error == std::errc() && std::isfinite(value) ? stop : nullptr;
+  if (error != std::errc() || *begin == '-' || !std::isfinite(value)) return nullptr;
+  value = std::bit_cast<double>(std::bit_cast<uint64_t>(value) | minus << 63U);
+  return stop;
 }
 
 // The same for a whole number that is not negative.

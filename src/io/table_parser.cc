@@ -64,7 +64,8 @@ size_t TableParser::Parse(std::string_view text) {
   return cursor.line();
 }
 
-void TableParser::ParseRow(FieldCursor& cursor) {
+// Inlined, the number parser loses its tests of the format.
+[[gnu::flatten]] void TableParser::ParseRow(FieldCursor& cursor) {
   double* cells = batch.cells.AddRows(1);
   const size_t width = plan_.layout.width;
   const char separator = plan_.layout.separator;
@@ -97,7 +98,7 @@ void TableParser::ParseRow(FieldCursor& cursor) {
   if (extent > width) FailRagged(extent);
 }
 
-void TableParser::ParseCell(FieldCursor& cursor, size_t column, double* cells) {
+[[gnu::noinline]] void TableParser::ParseCell(FieldCursor& cursor, size_t column, double* cells) {
   const std::string_view text = cursor.Field();
   const size_t slot = plan_.slots[column];
   switch (plan_.uses[column]) {

@@ -62,12 +62,13 @@ void LinearScorer::PredictRange(size_t begin, size_t end, int32_t* classes, doub
   const size_t block = IsRowMajor(matrix_) ? (planes() == 1 ? 128 : 16) : kMostRows;
   std::array<double, kMostRows> masses;
   Buffer<double> scratch(scores == nullptr ? std::min(block, end - begin) * planes() : 0);
+  // A class does not depend on the order of the sum, but a score does.
+  const auto row_dots = scores == nullptr ? kernels_.quick_dots : kernels_.portable_dots;
+  const auto compute_dots = IsRowMajor(matrix_) ? row_dots : GetArrayKernels().strided_dots;
   for (size_t first = begin; first < end; first += block) {
     const size_t last = std::min(end, first + block);
     double* dots = scores == nullptr ? scratch.data() : scores + first * planes();
-    const auto portable_dots =
-        IsRowMajor(matrix_) ? kernels_.portable_dots : GetArrayKernels().strided_dots;
-    portable_dots(matrix_, first, last, weights_.data(), planes(), dots, masses.data());
+    compute_dots(matrix_, first, last, weights_.data(), planes(), dots, masses.data());
     for (size_t row = first; row < last; ++row, dots += planes()) {
       const int32_t label = Decide(row, masses[row - first], dots);
       if (classes != nullptr) classes[row] = label;

@@ -189,24 +189,26 @@ size_t FindAtMost(const double* values, const uint32_t* rows, size_t begin, size
   return i;
 }
 
-size_t SelectAtMost(const float* values, const uint32_t* rows, size_t begin, size_t end,
-                    float limit, uint32_t* positions, uint32_t* selected) {
+size_t SelectAtMost(const float* values, const uint32_t* rows, bool consecutive, size_t begin,
+                    size_t end, float limit, uint32_t* positions, uint32_t* selected) {
   const hn::CappedTag<float, 16> floats;
   const hn::RebindToUnsigned<decltype(floats)> integers;
-  const auto counting = hn::Iota(integers, 0);
   const size_t lanes = hn::Lanes(floats);
+  const uint32_t first_row = rows[0];
+  auto places = hn::Iota(integers, static_cast<uint32_t>(begin));
   size_t count = 0;
   size_t i = begin;
-  for (; i + lanes <= end && AreConsecutive(integers, counting, rows + i); i += lanes) {
-    const auto low = hn::Le(hn::LoadU(floats, values + rows[i]), hn::Set(floats, limit));
-    count += StoreChosen(integers, CountFrom(integers, counting, i), hn::RebindMask(integers, low),
-                         positions + count);
+  for (; consecutive && i + lanes <= end; i += lanes) {
+    const auto low = hn::Le(hn::LoadU(floats, values + first_row + i), hn::Set(floats, limit));
+    count += StoreChosen(integers, places, hn::RebindMask(integers, low), positions + count);
+    places = hn::Add(places, hn::Set(integers, static_cast<uint32_t>(lanes)));
   }
   for (; i < end; ++i) {
     positions[count] = static_cast<uint32_t>(i);
     count += static_cast<size_t>(values[rows[i]] <= limit);
   }
-  for (size_t k = 0; k < count; ++k) selected[k] = rows[positions[k]];
+  for (size_t k = 0; k < count; ++k)
+    selected[k] = consecutive ? first_row + positions[k] : rows[positions[k]];
   return count;
 }
 

@@ -1,6 +1,7 @@
 // Element-wise vector kernels. Each gives the same bits on every instruction set.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -55,9 +56,11 @@ struct ArrayKernels {
                          double limit);
 
   // Writes the positions i, from `begin` to `end`, where values[rows[i]] <= limit, and those rows.
-  // Returns how many. Both outputs need room for end - begin + 16.
-  size_t (*select_at_most)(const float* values, const uint32_t* rows, size_t begin, size_t end,
-                           float limit, uint32_t* positions, uint32_t* selected);
+  // Returns how many. Both outputs need room for end - begin + 16. If the caller knows that the
+  // rows are `consecutive`, only the first is read.
+  size_t (*select_at_most)(const float* values, const uint32_t* rows, bool consecutive,
+                           size_t begin, size_t end, float limit, uint32_t* positions,
+                           uint32_t* selected);
 
   // leads += move * slopes, and then slopes = first + blend * second. Lists the rows whose lead
   // changes sign within `reach` along the new slopes, and returns how many. The list needs room for
@@ -75,7 +78,7 @@ inline void AddMoment(const MomentArrays& moments, size_t column, double value) 
   moments.counts[column] += 1;
   moments.sums[column] += offset;
   moments.squares[column] += offset * offset;
-  moments.peaks[column] = std::max(moments.peaks[column], value < 0 ? -value : value);
+  moments.peaks[column] = std::max(moments.peaks[column], std::abs(value));
 }
 
 inline void ShrinkL1(double& weight, double& applied, double due, double scale) {

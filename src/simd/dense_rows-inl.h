@@ -21,6 +21,7 @@ template <class T>
 class DenseRows {
  public:
   static constexpr size_t kEstimateGroup = kLanes > 1 ? 5 : 2;
+  static constexpr bool kPortableIsSlow = false;
   static constexpr size_t kPortableGroup = kLanes >= 4 ? 5 * kLanes / 8 : 1;
 
   explicit DenseRows(const Matrix& matrix)

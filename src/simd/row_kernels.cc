@@ -70,8 +70,8 @@ double EstimateRow(const Matrix& matrix, size_t row, size_t next_row, const doub
   return mass;
 }
 
-template <class Rows>
-struct PortableGroup {
+template <class Rows, bool kPortable>
+struct RangeGroup {
   const Rows& rows;
   size_t begin;
   size_t end;
@@ -83,18 +83,23 @@ struct PortableGroup {
   template <size_t kPlanes>
   HWY_INLINE void operator()(size_t first) const {
     for (size_t row = begin; row < end; ++row) {
-      masses[row - begin] = rows.template PortableDots<kPlanes>(
-          row, weights + first, dots + (row - begin) * count + first);
+      double* out = dots + (row - begin) * count + first;
+      if constexpr (kPortable) {
+        masses[row - begin] = rows.template PortableDots<kPlanes>(row, weights + first, out);
+      } else {
+        masses[row - begin] =
+            rows.template Estimate<kPlanes>(row, std::min(row + 16, end - 1), weights + first, out);
+      }
     }
   }
 };
 
-template <class Rows>
-void PortableDots(const Matrix& matrix, size_t begin, size_t end, const double* const* weights,
-                  size_t count, double* dots, double* masses) {
+template <class Rows, bool kPortable>
+void RangeDots(const Matrix& matrix, size_t begin, size_t end, const double* const* weights,
+               size_t count, double* dots, double* masses) {
   const Rows rows(matrix);
-  InGroups<Rows::kPortableGroup>(
-      0, count, PortableGroup<Rows>{rows, begin, end, weights, count, dots, masses});
+  InGroups<kPortable ? Rows::kPortableGroup : Rows::kEstimateGroup>(
+      0, count, RangeGroup<Rows, kPortable>{rows, begin, end, weights, count, dots, masses});
 }
 
 template <class Rows>
@@ -113,8 +118,10 @@ bool WellFormed(const Matrix& matrix, size_t begin, size_t end) {
 }
 
 template <class Rows>
-constexpr RowKernels kKernels = {&ScanRows<Rows>,    &EstimateRow<Rows>, &PortableDots<Rows>,
-                                 &LosslessDot<Rows>, &AddRow<Rows>,      &WellFormed<Rows>};
+constexpr RowKernels kKernels = {&ScanRows<Rows>,        &EstimateRow<Rows>,
+                                 &RangeDots<Rows, true>, &RangeDots<Rows, !Rows::kPortableIsSlow>,
+                                 &LosslessDot<Rows>,     &AddRow<Rows>,
+                                 &WellFormed<Rows>};
 
 template <class T>
 const RowKernels* SelectStorage(const Matrix& matrix) {

@@ -84,6 +84,9 @@ struct RowKernels {
   void (*portable_dots)(const Matrix& matrix, size_t begin, size_t end,
                         const double* const* weights, size_t count, double* dots, double* masses);
 
+  // The same, summed in whichever order is quickest.
+  decltype(portable_dots) quick_dots;
+
   // The dot if it can be had without rounding, as on small integers; else NaN.
   double (*lossless_dot)(const Matrix& matrix, size_t row, const double* weights);
 

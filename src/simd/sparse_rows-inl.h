@@ -21,6 +21,8 @@ template <class T, class I>
 class SparseRows {
  public:
   static constexpr size_t kEstimateGroup = 3;
+  // Its lanes live in memory.
+  static constexpr bool kPortableIsSlow = true;
   static constexpr size_t kPortableGroup = 3;
 
   explicit SparseRows(const Matrix& matrix)

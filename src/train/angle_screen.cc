@@ -84,8 +84,9 @@ class AngleScreen : public Screen {
 
   void Select(const Scan& scan, size_t from) {
     selected_end_ = std::min(scan.count, from + kSelection);
-    selected_count_ = kernels_.select_at_most(slacks_.data(), scan.rows, from, selected_end_, turn_,
-                                              positions_.data(), rows_.data());
+    selected_count_ =
+        kernels_.select_at_most(slacks_.data(), scan.rows, plane_.in_sequence, from, selected_end_,
+                                turn_, positions_.data(), rows_.data());
     next_ = 0;
   }
 

@@ -50,6 +50,10 @@ PrimalForm::PrimalForm(const Problem& problem, std::span<const double> start)
   scan_.margin = rule_.margin;
   scan_.lookahead = LookaheadFor(problem.features);
   if (problem.options.plateau) plateau_.emplace(problem);
+  const auto has_gap = [](uint32_t row, uint32_t next) { return next != row + 1; };
+  in_sequence_ =
+      (problem.options.order == Order::kCyclic || problem.options.order == Order::kRestart) &&
+      std::adjacent_find(problem.rows.begin(), problem.rows.end(), has_gap) == problem.rows.end();
 
   coefficients_.Read(start);
   std::iota(active_.begin(), active_.end(), 0);
@@ -182,7 +186,9 @@ bool PrimalForm::EndEpoch(uint64_t updates) {
     epoch_losses_[plane] = 0;
   }
   if (active_.size() == 1 && !chunk_scaler_ && !problem_.has_penalty() && rule_.margin == 0) {
-    screens_.Review({matrix_, *kernels_, problem_.rows, rule_, coefficients_, active_[0]}, updates);
+    screens_.Review(
+        {matrix_, *kernels_, problem_.rows, rule_, coefficients_, active_[0], in_sequence_},
+        updates);
   }
   return active_.empty();
 }

@@ -66,6 +66,7 @@ class PrimalForm : public Form {
   MatrixBuffer scaled_;
   Buffer<uint32_t> in_order_;
   size_t chunk_rows_;
+  bool in_sequence_ = false;
   std::vector<const double*> active_weights_;
   std::vector<double> dots_;
   std::vector<double> scores_;

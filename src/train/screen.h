@@ -35,6 +35,8 @@ struct ScreenedPlane {
   const Rule& rule;
   const Coefficients& coefficients;
   size_t plane;
+  // Whether every chunk is a run of consecutive rows.
+  bool in_sequence;
 
   const double* weights() const { return coefficients.weights(plane).data(); }
   double bias() const { return coefficients.bias(plane); }
