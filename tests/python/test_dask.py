@@ -76,6 +76,15 @@ def test_sparse_a9a_sorted_by_label():
 
 
 @pytest.mark.usefixtures("client")
+def test_small_partitions_get_more_passes():
+    random = np.random.default_rng(2)
+    X = random.standard_normal((22_000, 40)) @ random.standard_normal((40, 40))
+    y = (X @ random.standard_normal((40, 8))).argmax(axis=1)
+    alone = novikoff.AveragedPerceptron().fit(X[:2000], y[:2000]).score(X[2000:], y[2000:])
+    assert fit(X[:2000], y[:2000]).score(X[2000:], y[2000:]) >= alone - 0.005
+
+
+@pytest.mark.usefixtures("client")
 def test_pla_ends_with_no_errors_on_separable_data():
     kept = np.flatnonzero(np.abs(SCORES[TRAIN, 0]) > 0.5)
     rows, labels = (X[kept] - 5) / X.std(axis=0), SCORES[kept, 0] > 0

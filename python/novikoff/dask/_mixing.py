@@ -6,6 +6,7 @@ Each pass, every partition runs the C++ loop from the same weights, and the resu
 from __future__ import annotations
 
 import functools
+import math
 from typing import Any, NamedTuple, TypeVar
 
 import dask
@@ -22,6 +23,8 @@ from novikoff.dask._partitions import Partition
 
 Estimator = TypeVar("Estimator", Perceptron, AveragedPerceptron)
 Options = dict[str, Any]
+
+_MOST_SLOWDOWN = 32
 
 
 class _Survey(NamedTuple):
@@ -55,6 +58,8 @@ def fit(estimator: Estimator, X: Any, y: Any, sample_weight: Any = None) -> Esti
     parts, summary = _fair_partitions(parts, len(classes), options)
     state, epochs = summary.start(options)
     coefficients, total = state.coefficients(), 0 * state.coefficients()
+    if estimator.max_iter is None:
+        epochs *= _slowdown(len(parts), summary.rows, coefficients.size)
 
     updates, converged = 0, False
     for epoch in range(epochs):
@@ -97,6 +102,15 @@ def _checked_options(estimator: Any) -> Options:
         if getattr(estimator, name, None):
             raise ValueError(f"{name} is not supported with Dask")
     return estimator._options()
+
+
+def _slowdown(partitions: int, rows: int, weights: int) -> int:
+    """How many mixed passes do the work of one on a single machine.
+
+    A mixed pass gets about as far as a pass over one partition. That is far enough if the
+    partition has some fifty rows for each weight.
+    """
+    return min(math.ceil(50 * weights * partitions / rows), partitions, _MOST_SLOWDOWN)
 
 
 def _count_classes(part: Partition, class_count: int) -> NDArray[Any]:
