@@ -13,8 +13,6 @@ target_compile_definitions(novikoff_base PRIVATE NOVIKOFF_VERSION="${PROJECT_VER
 novikoff_layer(simd novikoff_base hwy::hwy)
 # Highway compiles each kernel file once per target, by including it again.
 set_target_properties(novikoff_simd PROPERTIES UNITY_BUILD OFF)
-# Left to itself, the compiler packs the scan's counters into vector registers, which is slower.
-set_source_files_properties(simd/row_kernels.cc PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 # The kernels keep arrays of vectors, which the scalable instruction sets forbid. The other
 # targets left out would only repeat a neighbour's code.
 set(unused_targets HWY_SSSE3 HWY_SVE HWY_SVE2 HWY_SVE_256 HWY_SVE2_128 HWY_RVV)
@@ -30,6 +28,9 @@ novikoff_layer(separability novikoff_model novikoff::gmp)
 # The checker shares nothing with the solver, not even a translation unit.
 set_source_files_properties(separability/verify.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 novikoff_layer(train novikoff_separability)
+# Packing neighbouring scalars into vectors only lengthens the path from a mistake to the next row.
+set_source_files_properties(simd/row_kernels.cc PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+target_compile_options(novikoff_train PRIVATE -fno-tree-slp-vectorize)
 
 add_library(novikoff STATIC)
 add_library(novikoff::novikoff ALIAS novikoff)

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "novikoff/data.h"
 
@@ -69,6 +70,24 @@ inline Matrix SliceRows(Matrix matrix, size_t begin, size_t end) {
   }
   matrix.rows = end - begin;
   return matrix;
+}
+
+// Asks for the start of a row of a row-major matrix. It must be inlined, as GCC drops a call to a
+// function that does nothing but prefetch.
+[[gnu::always_inline]] inline void PrefetchRow(const Matrix& matrix, size_t row) {
+  constexpr size_t kLine = 64;
+  constexpr size_t kMostValues = 256;
+  const size_t begin = matrix.offset(row);
+  const size_t stored = matrix.is_sparse() ? matrix.offset(row + 1) - begin : matrix.columns;
+  const size_t end = begin + std::min(stored, kMostValues);
+  for (const auto& [array, is_wide] : {std::pair(matrix.values, matrix.is_double),
+                                       std::pair(matrix.indices, matrix.wide_indices)}) {
+    const size_t size = is_wide ? 8 : 4;
+    for (size_t byte = begin * size / kLine * kLine; array != nullptr && byte < end * size;
+         byte += kLine) {
+      __builtin_prefetch(static_cast<const char*>(array) + byte);
+    }
+  }
 }
 
 // The cost of a pass over one row, in multiply-adds. It guides threading, never a result.

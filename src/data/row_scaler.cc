@@ -18,7 +18,11 @@ void RowScaler::Append(RowList rows, size_t count, MatrixBuffer& out) const {
     return;
   }
   for (size_t i = 0; i < count; ++i) {
-    if (matrix_.is_sparse()) Prefetch(rows, i);
+    constexpr size_t kAhead = 4;
+    if (matrix_.is_sparse() && i + 2 * kAhead < rows.size()) {
+      __builtin_prefetch(SliceRows(matrix_, rows[i + 2 * kAhead], matrix_.rows).offsets);
+      PrefetchRow(matrix_, rows[i + kAhead]);
+    }
     if (out.sparse) {
       AppendSparse(rows[i], out);
       continue;
@@ -59,22 +63,6 @@ void RowScaler::AppendSparse(uint32_t row, MatrixBuffer& out) const {
   out.values.resize(size);
   out.indices.resize(size);
   out.EndRow();
-}
-
-void RowScaler::Prefetch(RowList rows, size_t position) const {
-  constexpr size_t kAhead = 4;
-  constexpr size_t kLine = 64;
-  if (position + 2 * kAhead >= rows.size()) return;
-  __builtin_prefetch(SliceRows(matrix_, rows[position + 2 * kAhead], matrix_.rows).offsets);
-  const size_t begin = matrix_.offset(rows[position + kAhead]);
-  const size_t end = std::min(matrix_.offset(rows[position + kAhead] + 1), begin + 256);
-  for (const auto& [array, is_wide] : {std::pair(matrix_.values, matrix_.is_double),
-                                       std::pair(matrix_.indices, matrix_.wide_indices)}) {
-    const size_t size = is_wide ? 8 : 4;
-    for (size_t byte = begin * size / kLine * kLine; byte < end * size; byte += kLine) {
-      __builtin_prefetch(static_cast<const char*>(array) + byte);
-    }
-  }
 }
 
 size_t RowScaler::ScaledBytes() const {

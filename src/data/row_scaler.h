@@ -31,8 +31,6 @@ class RowScaler {
     return (value - scaling_.centers[column]) * scaling_.factors[column];
   }
   void AppendSparse(uint32_t row, MatrixBuffer& out) const;
-  // GCC drops a call to a function that does nothing but prefetch.
-  [[gnu::always_inline]] inline void Prefetch(RowList rows, size_t position) const;
 
   Matrix matrix_;
   const Scaling& scaling_;

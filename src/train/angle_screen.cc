@@ -65,7 +65,7 @@ class AngleScreen : public Screen {
   void NoteUpdate(size_t /*row*/, double /*step*/) override {
     MeasureTurn();
     // The selection may now be too narrow.
-    Load();
+    if (turn_ > selected_turn_) Load();
   }
 
   bool EndEpoch() override {
@@ -78,16 +78,20 @@ class AngleScreen : public Screen {
   }
 
  private:
-  static constexpr size_t kSelection = 2048;
+  static constexpr size_t kSelection = 4096;
   // Moving the anchor costs a pass, so it waits until the checks have cost a few.
   static constexpr size_t kPassesPerAnchor = 5;
 
   void Select(const Scan& scan, size_t from) {
     selected_end_ = std::min(scan.count, from + kSelection);
+    selected_turn_ = turn_;
     selected_count_ =
         kernels_.select_at_most(slacks_.data(), scan.rows, plane_.in_sequence, from, selected_end_,
                                 turn_, positions_.data(), rows_.data());
     next_ = 0;
+    // The scan prefetches only the rows after these.
+    for (size_t k = 0; k < std::min(selected_count_, scan.lookahead); ++k)
+      PrefetchRow(plane_.matrix, rows_[k]);
   }
 
   void MeasureTurn() {
@@ -145,6 +149,7 @@ class AngleScreen : public Screen {
   std::array<uint32_t, kSelection + 16> rows_{};
   size_t selected_end_ = 0;
   size_t selected_count_ = 0;
+  float selected_turn_ = 0;
   size_t next_ = 0;
 
   size_t checks_ = 0;
