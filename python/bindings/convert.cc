@@ -1,6 +1,6 @@
 #include "convert.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,5 +1,5 @@
 // Models, prediction and the model file.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nanobind/stl/filesystem.h>
 
 #include "checks.h"

@@ -1,6 +1,6 @@
 #include "table_parser.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "numbers.h"
 #include "quick_number.h"

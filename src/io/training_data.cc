@@ -1,6 +1,6 @@
 #include "training_data.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checks.h"
 #include "encoder.h"

@@ -1,6 +1,6 @@
 #include "training_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "libsvm_parser.h"
 #include "novikoff/error.h"

@@ -1,6 +1,6 @@
 #include "novikoff/explain.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

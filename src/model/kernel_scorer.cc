@@ -1,6 +1,6 @@
 #include "kernel_scorer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "scorer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checks.h"
 #include "linear_scorer.h"

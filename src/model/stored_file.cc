@@ -1,6 +1,6 @@
 #include "stored_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "novikoff/context.h"
 #include "text.h"

@@ -1,5 +1,5 @@
 // The text of `eval` and `explain`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

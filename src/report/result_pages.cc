@@ -1,5 +1,5 @@
 // The pages of `eval` and `separable`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

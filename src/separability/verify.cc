@@ -1,5 +1,5 @@
 // The checker. It shares no code with the solver, and all its arithmetic is on exact fractions.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmpxx.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "instruction_set.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/highway.h>
 #include <strings.h>
 

@@ -1,7 +1,7 @@
 // Sets a run up, assembles the parts of the loop for its algorithm, and collects the result.
 #include "novikoff/train.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
