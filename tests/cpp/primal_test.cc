@@ -109,6 +109,19 @@ TEST(FastPaths, PocketInBlocks) {
   }
 }
 
+// Threads share out the columns of wide sparse data to measure them.
+TEST(FastPaths, MomentsOfManyColumns) {
+  Random random(1);
+  const Case data = MakeCase(random, {120, 4101, Values::kTenths, 2, 0.2});
+  const TrainOptions options = {.max_epochs = 1};
+  const Scaling expected = Train(data.view(), options, {.threads = 1}).scaling;
+  ForEachStorage(data, [&](const Dataset& stored) {
+    const Scaling scaling = Train(stored, options, {.threads = 3}).scaling;
+    EXPECT_EQ(scaling.centers, expected.centers);
+    EXPECT_EQ(scaling.factors, expected.factors);
+  });
+}
+
 // One epoch scales the rows a chunk at a time, as large data does.
 TEST(FastPaths, ScalingByChunks) {
   for (const Values values : {Values::kBell, Values::kBinary}) {
