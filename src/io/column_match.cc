@@ -91,15 +91,16 @@ std::optional<bool> IsHeaderFor(const Schema& schema, const Cells& row) {
 
 Positions MatchColumns(const Schema& schema, const Layout& layout, const std::string& file,
                        const ReadOptions& options) {
-  // Without a header of its own, a model knows its columns as x1, x2 and so on.
-  if (layout.has_header &&
-      (schema.has_header || Absent(schema, MatchByName(schema, layout.names)).empty())) {
+  if (layout.has_header) {
+    // Without a header of its own, a model knows its columns as x1, x2 and so on.
     Positions positions = MatchByName(schema, layout.names);
     const std::vector<std::string> absent = Absent(schema, positions);
     if (absent.empty()) return positions;
-    throw DataError(
-        fmt::format("{} is missing the column(s) {}, which the model needs; its header has {}",
-                    file, ListOf(absent), ListOf(layout.names, 30)));
+    if (schema.has_header) {
+      throw DataError(
+          fmt::format("{} is missing the column(s) {}, which the model needs; its header has {}",
+                      file, ListOf(absent), ListOf(layout.names, 30)));
+    }
   }
   if (std::optional<Positions> positions = MatchByPosition(schema, layout.width)) {
     if (!layout.has_header) return *positions;

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "numbers.h"
+
 namespace novikoff {
 
 // A fault in a chunk. Its line counts from 0 at the chunk's start.
@@ -70,9 +72,7 @@ class FieldCursor {
   }
 
   // Between blanks, a line can be a comment. "#12" is not one.
-  bool AtComment() const {
-    return separator_ == kBlanks && *at_ == '#' && (at_[1] < '0' || at_[1] > '9');
-  }
+  bool AtComment() const { return separator_ == kBlanks && *at_ == '#' && !IsDigit(at_[1]); }
   // Passes a line that has only separators, spaces and empty quotes, if this is one.
   bool SkipEmptyLine();
   // Passes a line, whatever its quotes, and returns it.
