@@ -162,12 +162,6 @@ HWY_INLINE hn::Vec<Tag> CountFrom(Tag tag, hn::Vec<Tag> counting, size_t first) 
   return hn::Add(counting, hn::Set(tag, static_cast<uint32_t>(first)));
 }
 
-// Vectors pay only while the rows are consecutive, as in file order.
-template <class Tag>
-HWY_INLINE bool AreConsecutive(Tag tag, hn::Vec<Tag> counting, const uint32_t* rows) {
-  return hn::AllTrue(tag, hn::Eq(hn::LoadU(tag, rows), CountFrom(tag, counting, rows[0])));
-}
-
 // Stores the chosen lanes side by side, and returns how many they are.
 template <class Tag>
 HWY_INLINE size_t StoreChosen(Tag tag, hn::Vec<Tag> lanes, hn::Mask<Tag> chosen, uint32_t* out) {
@@ -175,18 +169,31 @@ HWY_INLINE size_t StoreChosen(Tag tag, hn::Vec<Tag> lanes, hn::Mask<Tag> chosen,
   return hn::CountTrue(tag, chosen);
 }
 
-size_t FindAtMost(const double* values, const uint32_t* rows, size_t begin, size_t end,
-                  double limit) {
-  const hn::Rebind<uint32_t, DoubleTag> integers;
-  const auto counting = hn::Iota(integers, 0);
-  size_t i = begin;
-  for (; i + kLanes <= end && AreConsecutive(integers, counting, rows + i); i += kLanes) {
-    const auto low = hn::Not(hn::Gt(LoadDoubles(values + rows[i]), hn::Set(kDoubles, limit)));
-    if (!hn::AllFalse(kDoubles, low))
-      return i + static_cast<size_t>(hn::FindFirstTrue(kDoubles, low));
+size_t WalkGram(const GramWalk& given, size_t& begin, size_t end, size_t most, uint32_t* updated) {
+  const GramWalk walk = given;
+  const Doubles step = hn::Set(kDoubles, walk.step);
+  const auto suspects = [&](size_t i) HWY_ATTR {
+    return hn::Not(hn::Gt(LoadDoubles(walk.leads + i), hn::Set(kDoubles, walk.limit)));
+  };
+  size_t count = 0;
+  size_t row = begin;
+  while (count < most && row < end) {
+    // Loads that line up with the last stores need not wait for them to reach the cache.
+    size_t i = row / kLanes * kLanes;
+    auto found = hn::AndNot(hn::FirstN(kDoubles, row - i), suspects(i));
+    while (hn::AllFalse(kDoubles, found) && (i += kLanes) < end) found = suspects(i);
+    row = i < end ? std::min(end, i + hn::FindKnownFirstTrue(kDoubles, found)) : end;
+    if (row == end || !SignIsSure(walk.leads[row], walk.limit)) break;
+    const double* line = walk.lines + row * walk.stride;
+#pragma GCC unroll 2
+    for (size_t j = 0; j < walk.stride; j += kLanes) {
+      hn::StoreU(hn::MulAdd(step, LoadDoubles(line + j), LoadDoubles(walk.leads + j)), kDoubles,
+                 walk.leads + j);
+    }
+    updated[count++] = static_cast<uint32_t>(row++);
   }
-  while (i < end && values[rows[i]] > limit) ++i;
-  return i;
+  begin = row;
+  return count;
 }
 
 size_t SelectAtMost(const float* values, const uint32_t* rows, bool consecutive, size_t begin,
@@ -234,7 +241,7 @@ size_t TurnLine(const LineTurn& given, uint32_t* crossers) {
 }
 
 constexpr ArrayKernels kKernels = {&GatherScaled, &AddMoments, &StridedDots,  &LargestMagnitude,
-                                   &ShrinkAllL1,  &FindAtMost, &SelectAtMost, &TurnLine};
+                                   &ShrinkAllL1,  &WalkGram,   &SelectAtMost, &TurnLine};
 
 }  // namespace
 

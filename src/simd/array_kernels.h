@@ -1,4 +1,4 @@
-// Element-wise vector kernels. Each gives the same bits on every instruction set.
+// Element-wise vector kernels. All but walk_gram give the same bits on every instruction set.
 #pragma once
 
 #include <cmath>
@@ -32,6 +32,16 @@ struct LineTurn {
   float reach;
 };
 
+// An update at row k adds `step` times line k to the leads. Lines are `stride` long, a multiple
+// of 8.
+struct GramWalk {
+  double* leads;
+  const double* lines;
+  size_t stride;
+  double step;
+  double limit;
+};
+
 struct ArrayKernels {
   // Copies the first `count` of `rows` of a dense row-major matrix, scaled unless `factors` is
   // null. It prefetches further into `rows`.
@@ -51,9 +61,11 @@ struct ArrayKernels {
   // Moves each weight towards zero by the L1 shrinkage that is due to it, in units of 1 / scale.
   void (*shrink_l1)(double* weights, double* applied, size_t count, double due, double scale);
 
-  // The first position i, from `begin`, where values[rows[i]] > limit fails, or `end`.
-  size_t (*find_at_most)(const double* values, const uint32_t* rows, size_t begin, size_t end,
-                         double limit);
+  // Visits rows `begin` to `end` of a GramWalk in order. Each whose lead is below -limit gets an
+  // update, and is written to `updated`. Stops at any other lead that is not above `limit`, or
+  // after `most` updates. Returns how many it made, and moves `begin` on.
+  size_t (*walk_gram)(const GramWalk& walk, size_t& begin, size_t end, size_t most,
+                      uint32_t* updated);
 
   // Writes the positions i, from `begin` to `end`, where values[rows[i]] <= limit, and those rows.
   // Returns how many. Both outputs need room for end - begin + 16. If the caller knows that the

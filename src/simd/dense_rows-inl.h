@@ -29,7 +29,8 @@ class DenseRows {
         stride_(matrix.row_stride),
         columns_(matrix.columns),
         whole_(columns_ / kLanes * kLanes),
-        size_((matrix.rows - 1) * stride_ + columns_) {}
+        end_(values_ + (matrix.rows - 1) * stride_ + columns_),
+        in_tail_(hn::FirstN(kDoubles, columns_ - whole_)) {}
 
   HWY_INLINE void PrefetchPlace(size_t /*row*/) const {}
 
@@ -61,13 +62,14 @@ class DenseRows {
     }
     __builtin_prefetch(next + j);
     __builtin_prefetch(next + columns_ - 1);
-    for (; j < columns_; j += kLanes) {
-      const Doubles rest = LoadRow(row, j);
-      mass = hn::Add(mass, hn::Abs(rest));
+    const auto add = [&](Doubles value, size_t column, size_t chain) HWY_ATTR {
+      mass = hn::Add(mass, hn::Abs(value));
       for (size_t p = 0; p < kPlanes; ++p) {
-        sums[p] = hn::MulAdd(rest, LoadDoubles(weights[p] + j), sums[p]);
+        sums[p + chain] = hn::MulAdd(value, LoadDoubles(weights[p] + column), sums[p + chain]);
       }
-    }
+    };
+    if (j < whole_) add(LoadDoubles(x + j), j, 0);
+    if (whole_ < columns_) add(LoadTail(x), whole_, kChains - 1);
 
     if constexpr (kChains == 2) sums[0] = hn::Add(sums[0], sums[1]);
     double total_mass = 0;
@@ -101,7 +103,7 @@ class DenseRows {
     for (size_t part = 0; part < kPortableParts; ++part) {
       const size_t at = j + part * kLanes;
       if (at >= columns_) break;
-      const Doubles value = LoadRow(row, at);
+      const Doubles value = LoadAt(x, at);
       mass = hn::Add(mass, hn::Abs(value));
       for (size_t p = 0; p < kPlanes; ++p) {
         sums[p][part] = hn::Add(sums[p][part], hn::Mul(value, LoadDoubles(weights[p] + at)));
@@ -117,7 +119,7 @@ class DenseRows {
     Doubles magnitude = zero;
     Doubles off_grid = zero;
     for (size_t j = 0; j < columns_; j += kLanes) {
-      const Doubles x = LoadRow(row, j);
+      const Doubles x = LoadAt(values_ + row * stride_, j);
       const Doubles w = LoadDoubles(weights + j);
       const Doubles product = hn::Mul(x, w);
       sum = hn::Add(sum, product);
@@ -137,8 +139,7 @@ class DenseRows {
       hn::StoreU(sum, kDoubles, weights + j);
     }
     if (whole_ < columns_) {
-      const Doubles sum =
-          hn::Add(LoadDoubles(weights + whole_), hn::Mul(steps, LoadRow(row, whole_)));
+      const Doubles sum = hn::Add(LoadDoubles(weights + whole_), hn::Mul(steps, LoadTail(x)));
       hn::StoreU(sum, kDoubles, weights + whole_);
     }
   }
@@ -147,11 +148,14 @@ class DenseRows {
 
  private:
   // Lanes past the row's end are zero. It reads into the next row, but never past the matrix.
-  HWY_INLINE Doubles LoadRow(size_t row, size_t column) const {
-    const size_t at = row * stride_ + column;
-    if (HWY_UNLIKELY(at + kLanes > size_)) return LoadFirst(values_ + at, columns_ - column);
-    return hn::IfThenElseZero(hn::FirstN(kDoubles, std::min(kLanes, columns_ - column)),
-                              LoadDoubles(values_ + at));
+  HWY_INLINE Doubles LoadTail(const T* x) const {
+    if (HWY_UNLIKELY(end_ - x < static_cast<ptrdiff_t>(whole_ + kLanes)))
+      return LoadFirst(x + whole_, columns_ - whole_);
+    return hn::IfThenElseZero(in_tail_, LoadDoubles(x + whole_));
+  }
+
+  HWY_INLINE Doubles LoadAt(const T* x, size_t column) const {
+    return column < whole_ ? LoadDoubles(x + column) : LoadTail(x);
   }
 
   static HWY_INLINE Doubles OffGrid(Doubles value) {
@@ -163,7 +167,8 @@ class DenseRows {
   size_t stride_;
   size_t columns_;
   size_t whole_;
-  size_t size_;
+  const T* end_;
+  hn::Mask<DoubleTag> in_tail_;
 };
 
 }  // namespace novikoff::HWY_NAMESPACE

@@ -2,6 +2,8 @@
 // storage and the machine's instruction set.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -31,6 +33,19 @@ struct ErrorBound {
   static constexpr double kFloor = 0x1p-960;
 };
 
+// At least as large as every |weight| and every |bias|.
+struct Magnitudes {
+  double weight = 0;
+  double bias = 0;
+
+  // No weight has moved by more than `change`.
+  void Cover(double change, double new_bias) {
+    weight += change;
+    bias = std::max(bias, std::abs(new_bias));
+  }
+  ErrorBound Bound(size_t columns, double margin) const { return {columns, weight, bias + margin}; }
+};
+
 // True if a value that is off by at most `bound` surely has the sign that it shows.
 inline bool SignIsSure(double value, double bound) {
   return std::abs(value) > bound && std::abs(value) < std::numeric_limits<double>::infinity();
@@ -49,6 +64,8 @@ struct Scan {
   const uint32_t* rows = nullptr;
   const uint32_t* label_rows = nullptr;
   size_t count = 0;
+  // May be set if both lists are one run of consecutive rows.
+  bool consecutive = false;
   // How many positions ahead to prefetch. `rows` may be read up to `readable`.
   size_t lookahead = 0;
   size_t readable = 0;
@@ -58,11 +75,34 @@ struct Scan {
   double bias = 0;
   double margin = 0;
   ErrorBound bound;
+
+  double Sign(size_t position) const {
+    return PlusOrMinus(labels[label_rows[position]] == positive);
+  }
 };
 
 struct Estimate {
   double dot = 0;
   double mass = 0;
+};
+
+// Updates that a scan makes by itself, on rows that are mistakes beyond doubt: w += y step x and
+// b += y bias_step. That spares each of them the way out to the training loop and back.
+struct Sprint {
+  // Few enough for their rows to be still in cache when the sprint ends.
+  static constexpr size_t kMostUpdates = 32;
+
+  double* weights = nullptr;
+  double* bias = nullptr;
+  double step = 0;
+  double bias_step = 0;
+  Magnitudes* largest = nullptr;
+  // Unless null, it gains each mistake's portable |w.x + b|.
+  double* loss = nullptr;
+  size_t most_updates = 0;
+
+  size_t updates = 0;
+  std::array<uint32_t, kMostUpdates> positions{};
 };
 
 // Weights for a dense matrix are read and written in whole vectors, so each must be followed by
@@ -74,6 +114,9 @@ struct RowKernels {
   // The first position, starting at `from`, where y (w.x + b) > margin is not certain, or
   // scan.count. A row that holds NaN or infinity is never certain.
   size_t (*scan)(const Matrix& matrix, const Scan& scan, size_t from, Estimate& found);
+
+  // A scan that goes on past sure mistakes. Returns the first position that it has not dealt with.
+  size_t (*sprint)(const Matrix& matrix, const Scan& scan, size_t from, Sprint& sprint);
 
   // Rounded dots of a row with `count` weight vectors. Returns its mass, and prefetches `next_row`.
   double (*estimate)(const Matrix& matrix, size_t row, size_t next_row,

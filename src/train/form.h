@@ -23,6 +23,12 @@ class Form {
   // The chunk is the first `count` of `upcoming`.
   virtual void Load(RowList upcoming, size_t count) = 0;
 
+  // May make up to `most` updates by itself, from `from` on, in a row. It moves `from` past the
+  // rows that it has dealt with, and returns the positions of the updates.
+  virtual std::span<const uint32_t> RunAhead(size_t& /*from*/, uint64_t /*most*/) { return {}; }
+  // The steps of such an update.
+  virtual void StepsAt(size_t /*position*/, Steps& /*steps*/) const {}
+
   // The first mistake at or after `from`, with its steps, or the end of the chunk.
   virtual size_t FindMistake(size_t from, Steps& steps) = 0;
   // Applies the steps of the mistake that was just found.

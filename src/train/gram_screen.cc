@@ -1,4 +1,5 @@
-// Keeps y_i (w.x_i + b) for every row. An update at row k adds step * y_i (x_i.x_k + 1) to each.
+// Keeps y_i (w.x_i + b) for every row. An update at row k adds |step| y_i y_k (x_i.x_k + 1) to
+// each.
 //
 // Each such step errs by the rounding of the Gram entry, of the sum, and of the weights themselves.
 // All three lie within the ErrorBound of the heaviest row, taken for weights as large as they can
@@ -25,29 +26,55 @@ class GramScreen : public Screen {
     Buffer<double> row(PaddedSize(plane.matrix.columns), 0);
     for (const uint32_t k : plane.rows) {
       CopyRow(plane.matrix, k, row.data());
-      Score(row.data(), plane.rule.bias ? 1 : 0, &entries_[k * stride_]);
+      for (double& value : row) value *= plane.Sign(k);
+      Score(row.data(), plane.rule.bias ? plane.Sign(k) : 0, &entries_[k * stride_]);
     }
     heaviest_ = *std::max_element(masses_.begin(), masses_.end());
     Refresh();
   }
 
   Suspect NextSuspect(const Scan& scan, size_t from) override {
-    const size_t position =
-        kernels_.find_at_most(leads_.data(), scan.rows, from, scan.count, bound_);
+    const size_t position = Find(scan, from);
     if (position == scan.count) return {position};
     const size_t row = scan.rows[position];
     return {position, plane_.Sign(row) * leads_[row], bound_, masses_[row]};
   }
 
+  size_t RunAhead(const Scan& scan, size_t from, Sprint& sprint) override {
+    if (!scan.consecutive || sprint.loss != nullptr) return from;
+    const auto most = static_cast<double>(sprint.most_updates);
+    const double limit =
+        bound_ + most * ErrorOfStep(largest_ + most * sprint.step * (heaviest_ + 1));
+    const size_t first_row = scan.rows[0];
+    size_t next = first_row + from;
+    sprint.updates =
+        kernels_.walk_gram({leads_.data(), entries_.data(), stride_, sprint.step, limit}, next,
+                           first_row + scan.count, sprint.most_updates, sprint.positions.data());
+    double bias = *sprint.bias;
+    for (uint32_t& row : std::span(sprint.positions).first(sprint.updates)) {
+      const double sign = plane_.Sign(row);
+      plane_.kernels.add(plane_.matrix, row, sign * sprint.step, sprint.weights);
+      if (sprint.bias_step != 0) bias += sign * sprint.bias_step;
+      row -= static_cast<uint32_t>(first_row);
+    }
+    *sprint.bias = bias;
+    sprint.largest->Cover(static_cast<double>(sprint.updates) * sprint.step * heaviest_, bias);
+    CountUpdates(sprint.updates, sprint.step);
+    return next - first_row;
+  }
+
   void NoteUpdate(size_t row, double step) override {
-    gram_kernels_.add(gram_, row, step, leads_.data());
-    largest_ += std::abs(step) * (masses_[row] + 1);
-    Widen();
-    if (++updates_ == kUpdatesPerRefresh) Refresh();
+    gram_kernels_.add(gram_, row, std::abs(step), leads_.data());
+    CountUpdates(1, std::abs(step));
   }
 
  private:
   static constexpr size_t kUpdatesPerRefresh = 2048;
+
+  size_t Find(const Scan& scan, size_t from) const {
+    while (from < scan.count && leads_[scan.rows[from]] > bound_) ++from;
+    return from;
+  }
 
   void Score(const double* weights, double bias, double* leads) {
     for (const uint32_t row : plane_.rows) {
@@ -62,14 +89,21 @@ class GramScreen : public Screen {
     largest_ = kernels_.largest_magnitude(plane_.weights(), plane_.matrix.columns) +
                std::abs(plane_.bias());
     updates_ = 0;
-    bound_ = 0;
-    Widen();
+    bound_ = ErrorOfStep(largest_);
   }
 
-  void Widen() {
-    bound_ += 2 * ErrorBound(plane_.matrix.columns, largest_, largest_).For(heaviest_);
+  void CountUpdates(size_t count, double step) {
+    if (count == 0) return;
+    largest_ += static_cast<double>(count) * step * (heaviest_ + 1);
+    bound_ += static_cast<double>(count) * ErrorOfStep(largest_);
+    updates_ += count;
+    if (updates_ >= kUpdatesPerRefresh) Refresh();
+  }
+
+  double ErrorOfStep(double largest) const {
     // Near overflow a score proves nothing, so every row becomes a suspect.
-    if (!(std::max(largest_, heaviest_) * (heaviest_ + 1) < 1e300)) bound_ = HUGE_VAL;
+    if (!(std::max(largest, heaviest_) * (heaviest_ + 1) < 1e300)) return HUGE_VAL;
+    return 2 * ErrorBound(plane_.matrix.columns, largest, largest).For(heaviest_);
   }
 
   ScreenedPlane plane_;

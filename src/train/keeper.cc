@@ -15,6 +15,8 @@ class AveragingKeeper : public Keeper {
     lag_.Read(lag);
   }
 
+  Interest interest() const override { return Interest::kUpdates; }
+
   void NoteUpdate(const AppliedUpdate& update) override {
     form_.AddTo(update.position, update.steps, static_cast<double>(update.visits_before), lag_);
   }
@@ -34,6 +36,8 @@ class AveragingKeeper : public Keeper {
 class VotingKeeper : public Keeper {
  public:
   using Keeper::Keeper;
+
+  Interest interest() const override { return Interest::kUpdates; }
 
   void NoteUpdate(const AppliedUpdate& update) override {
     for (const auto& [plane, size] : update.steps) {

@@ -27,6 +27,9 @@ class Keeper {
   Keeper& operator=(const Keeper&) = delete;
   virtual ~Keeper() = default;
 
+  // What NoteUpdate looks at. Only for the weights must it be called before the next update.
+  enum class Interest : uint8_t { kNothing, kUpdates, kWeights };
+  virtual Interest interest() const { return Interest::kNothing; }
   virtual void NoteUpdate(const AppliedUpdate& /*update*/) {}
   // The result after `visits` visits, before Problem::unit. Training may go on afterwards.
   virtual Model Result(uint64_t visits);

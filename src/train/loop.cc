@@ -11,6 +11,7 @@ Loop::Loop(const Problem& problem, Form& form, Keeper& keeper, const TrainState&
     : problem_(problem),
       form_(form),
       keeper_(keeper),
+      interest_(keeper.interest()),
       tracer_(tracer),
       order_(*problem.options.order, problem.rows, problem.options.seed, state.epochs),
       earlier_visits_(state.visits),
@@ -48,14 +49,30 @@ bool Loop::RunChunk(size_t most_rows) {
   size_t count = std::min(upcoming.size(), most_rows);
   form_.Load(upcoming, count);
   size_t clean_from = 0;
-  while (clean_from < count) {
-    steps_.clear();
-    const size_t position = form_.FindMistake(clean_from, steps_);
-    if (position == count) break;
-    clean_from = position + 1;
-    form_.Apply(position, steps_);
+  const auto tell_keeper = [&](size_t position) {
     keeper_.NoteUpdate(
         {position, upcoming[position], steps_, earlier_visits_ + visits_ + position});
+  };
+  const bool may_run_ahead = interest_ != Keeper::Interest::kWeights && !order_.turns_on_update();
+  for (size_t from = 0; from < count;) {
+    if (may_run_ahead) {
+      // The last update, and one that is traced, take the long way. Zero wraps around to never.
+      const uint64_t most = std::min(max_updates_ - updates_ - 1, next_traced_ - updates_ - 1);
+      const std::span<const uint32_t> made = form_.RunAhead(from, most);
+      for (size_t k = 0; k < made.size() && interest_ == Keeper::Interest::kUpdates; ++k) {
+        form_.StepsAt(made[k], steps_);
+        tell_keeper(made[k]);
+      }
+      updates_ += made.size();
+      if (!made.empty()) clean_from = made.back() + 1;
+      if (from == count || (!made.empty() && from == clean_from)) continue;
+    }
+    steps_.clear();
+    const size_t position = form_.FindMistake(from, steps_);
+    if (position == count) break;
+    from = clean_from = position + 1;
+    form_.Apply(position, steps_);
+    tell_keeper(position);
     if (++updates_ == next_traced_) Trace(upcoming[position], visits_ + clean_from);
     if (updates_ == max_updates_ || order_.turns_on_update()) count = clean_from;
   }

@@ -32,6 +32,7 @@ class Loop {
   const Problem& problem_;
   Form& form_;
   Keeper& keeper_;
+  Keeper::Interest interest_;
   const Tracer& tracer_;
   RowOrder order_;
   uint64_t earlier_visits_;

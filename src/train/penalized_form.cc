@@ -20,10 +20,10 @@ PenalizedForm::PenalizedForm(const Problem& problem, std::span<const double> sta
 size_t PenalizedForm::FindMistake(size_t from, Steps& steps) {
   for (; from < scan_.count; ++from) {
     for (const size_t plane : active_) scaled_biases_[plane] = coefficients_.bias(plane) / scale_;
-    const double largest_bias = largest_bias_ / scale_;
+    const double largest_bias = largest_.bias / scale_;
     if (!std::isfinite(largest_bias)) ThrowOverflow();
     JudgeRow(from, scaled_biases_.data(),
-             ErrorBound(matrix_.columns, largest_weight_, largest_bias), steps);
+             ErrorBound(matrix_.columns, largest_.weight, largest_bias), steps);
     if (plateau_) {
       uncharged_scale_ += scale_;
       uncharged_square_ += scale_ * scale_;

@@ -17,6 +17,7 @@ class Pocket : public Keeper {
  public:
   Pocket(const Problem& problem, const Form& form);
 
+  Interest interest() const override { return Interest::kWeights; }
   void NoteUpdate(const AppliedUpdate& update) override;
   Model Result(uint64_t visits) override;
 

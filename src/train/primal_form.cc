@@ -29,6 +29,8 @@ PrimalForm::PrimalForm(const Problem& problem, std::span<const double> start)
       chunk_rows_(
           static_cast<size_t>(kChunkWork / RowWork(matrix_) / static_cast<double>(rule_.planes)) +
           16),
+      steps_are_alike_(rule_.row_weights.empty() && rule_.class_weights.empty() &&
+                       !problem.has_penalty()),
       dots_(rule_.planes),
       scores_(rule_.planes) {
   if (!problem.scaling.empty()) {
@@ -49,11 +51,15 @@ PrimalForm::PrimalForm(const Problem& problem, std::span<const double> start)
   scan_.labels = rule_.labels;
   scan_.margin = rule_.margin;
   scan_.lookahead = LookaheadFor(problem.features);
+  sprint_.step = rule_.eta;
+  sprint_.bias_step = rule_.bias ? rule_.eta : 0;
+  sprint_.largest = &largest_;
   if (problem.options.plateau) plateau_.emplace(problem);
   const auto has_gap = [](uint32_t row, uint32_t next) { return next != row + 1; };
   in_sequence_ =
       (problem.options.order == Order::kCyclic || problem.options.order == Order::kRestart) &&
       std::adjacent_find(problem.rows.begin(), problem.rows.end(), has_gap) == problem.rows.end();
+  scan_.consecutive = in_sequence_ && !chunk_scaler_;
 
   coefficients_.Read(start);
   std::iota(active_.begin(), active_.end(), 0);
@@ -74,6 +80,22 @@ void PrimalForm::Load(RowList upcoming, size_t count) {
     scan_.readable = count;
   }
   if (Screen* screen = screens_.current()) screen->Load();
+}
+
+std::span<const uint32_t> PrimalForm::RunAhead(size_t& from, uint64_t most) {
+  if (!steps_are_alike_ || active_.size() > 1) return {};
+  scan_.bias = *sprint_.bias;
+  sprint_.most_updates = std::min<uint64_t>(most, Sprint::kMostUpdates);
+  sprint_.updates = 0;
+  Screen* screen = screens_.current();
+  from = screen == nullptr ? kernels_->sprint(matrix_, scan_, from, sprint_)
+                           : screen->RunAhead(scan_, from, sprint_);
+  if (sprint_.updates > 0) CountUpdates(sprint_.updates, active_[0]);
+  return std::span(sprint_.positions).first(sprint_.updates);
+}
+
+void PrimalForm::StepsAt(size_t position, Steps& steps) const {
+  steps.assign({{active_[0], scan_.Sign(position) * sprint_.step}});
 }
 
 size_t PrimalForm::FindMistake(size_t from, Steps& steps) {
@@ -145,29 +167,33 @@ void PrimalForm::AddTo(size_t position, const Steps& steps, double factor,
 }
 
 void PrimalForm::NoteChange(double change, size_t plane) {
-  ++epoch_updates_[plane];
-  ++plane_updates_;
-  largest_weight_ += change;
-  largest_bias_ = std::max(largest_bias_, std::abs(coefficients_.bias(plane)));
+  largest_.Cover(change, coefficients_.bias(plane));
+  CountUpdates(1, plane);
+}
+
+void PrimalForm::CountUpdates(size_t count, size_t plane) {
+  epoch_updates_[plane] += count;
+  plane_updates_ += count;
+  changes_since_measured_ += count;
   // Measuring this seldom costs a constant per update, and the bound stays tiny.
-  if (++changes_since_measured_ > 256 + rule_.planes * matrix_.columns / 16 ||
-      !(largest_weight_ + largest_bias_ < 1e300)) {
+  if (changes_since_measured_ > 256 + rule_.planes * matrix_.columns / 16 ||
+      !(largest_.weight + largest_.bias < 1e300)) {
     MeasureWeights();
   }
-  scan_.bound = ErrorBound(matrix_.columns, largest_weight_, largest_bias_ + rule_.margin);
+  scan_.bound = largest_.Bound(matrix_.columns, rule_.margin);
 }
 
 void PrimalForm::MeasureWeights() {
   changes_since_measured_ = 0;
-  largest_weight_ = largest_bias_ = 0;
+  largest_ = {};
   for (size_t p = 0; p < rule_.planes; ++p) {
     const double largest = GetArrayKernels().largest_magnitude(coefficients_.weights(p).data(),
                                                                PaddedSize(matrix_.columns));
     if (std::isnan(largest) || !std::isfinite(coefficients_.bias(p))) ThrowOverflow();
-    largest_weight_ = std::max(largest_weight_, largest);
-    largest_bias_ = std::max(largest_bias_, std::abs(coefficients_.bias(p)));
+    largest_.weight = std::max(largest_.weight, largest);
+    largest_.bias = std::max(largest_.bias, std::abs(coefficients_.bias(p)));
   }
-  scan_.bound = ErrorBound(matrix_.columns, largest_weight_, largest_bias_ + rule_.margin);
+  scan_.bound = largest_.Bound(matrix_.columns, rule_.margin);
 }
 
 bool PrimalForm::EndEpoch(uint64_t updates) {
@@ -202,7 +228,9 @@ void PrimalForm::ListActiveWeights() {
   active_weights_.clear();
   for (const size_t plane : active_) active_weights_.push_back(coefficients_.weights(plane).data());
   if (active_.size() != 1) return;
-  scan_.weights = active_weights_[0];
+  scan_.weights = sprint_.weights = coefficients_.weights(active_[0]).data();
+  sprint_.bias = &coefficients_.bias(active_[0]);
+  sprint_.loss = plateau_ ? &epoch_losses_[active_[0]] : nullptr;
   scan_.positive = rule_.positives[active_[0]];
 }
 

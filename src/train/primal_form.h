@@ -21,6 +21,8 @@ class PrimalForm : public Form {
 
   size_t chunk_rows() const override { return chunk_rows_; }
   void Load(RowList upcoming, size_t count) override;
+  std::span<const uint32_t> RunAhead(size_t& from, uint64_t most) override;
+  void StepsAt(size_t position, Steps& steps) const override;
   size_t FindMistake(size_t from, Steps& steps) override;
   void Apply(size_t position, const Steps& steps) override;
   void AddTo(size_t position, const Steps& steps, double factor, Coefficients& sum) const override;
@@ -47,9 +49,7 @@ class PrimalForm : public Form {
   const RowKernels* kernels_ = nullptr;
   Scan scan_;
   std::vector<size_t> active_;
-  // Bounds every |weight| and |bias|.
-  double largest_weight_ = 0;
-  double largest_bias_ = 0;
+  Magnitudes largest_;
   // Of the row last judged.
   double mass_ = 0;
   // Per plane, in this epoch.
@@ -59,6 +59,7 @@ class PrimalForm : public Form {
 
  private:
   void Judge(size_t position, double bound, const double* biases, Steps& steps);
+  void CountUpdates(size_t count, size_t plane);
   void Retire(size_t plane);
   void ListActiveWeights();
 
@@ -67,6 +68,8 @@ class PrimalForm : public Form {
   Buffer<uint32_t> in_order_;
   size_t chunk_rows_;
   bool in_sequence_ = false;
+  bool steps_are_alike_;
+  Sprint sprint_;
   std::vector<const double*> active_weights_;
   std::vector<double> dots_;
   std::vector<double> scores_;

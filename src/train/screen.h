@@ -54,6 +54,8 @@ class Screen {
   virtual void Load() {}
   // As ScanForSuspect.
   virtual Suspect NextSuspect(const Scan& scan, size_t from) = 0;
+  // As RowKernels::sprint.
+  virtual size_t RunAhead(const Scan& /*scan*/, size_t from, Sprint& /*sprint*/) { return from; }
   // The plane has just moved by step * row.
   virtual void NoteUpdate(size_t row, double step) = 0;
   // Returns false if the screen no longer pays.

@@ -81,6 +81,44 @@ TEST(FastPaths, LongRunsOnFewRows) {
   }
 }
 
+// In file order and without weights, that screen makes the updates itself.
+TEST(FastPaths, LongRunsOnFewRowsInFileOrder) {
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const Case data = MakeCase(
+        random, {20 + random.Below(20), 12 + random.Below(9), kAllValues.begin()[seed % 5], 2, 1});
+    TrainOptions options = Plain(seed < 5 ? Algorithm::kPla : Algorithm::kAveraged, Order::kCyclic);
+    options.bias = seed % 3 > 0;
+    options.max_epochs = 600;
+    if (seed % 4 == 3) options.max_updates = 2500;
+    ExpectReferenceBits(data, options);
+  }
+}
+
+// Sprints fill up, and end at a limit on the updates. A tracer of every update allows none.
+TEST(FastPaths, SprintsEqualSingleUpdates) {
+  Random random(2);
+  const Case data = MakeCase(random, {900, 19, Values::kBell, 2, 0.3});
+  for (const Order order : kAllOrders) {
+    TrainOptions options = Plain(Algorithm::kAveraged, order);
+    options.max_updates = 777;
+    ExpectReferenceBits(data, options);
+  }
+  TrainOptions options = Plain(Algorithm::kPla, Order::kCyclic);
+  options.plateau.emplace();
+  options.max_epochs = 200;
+  const auto train = [&](uint64_t interval) {
+    return Train(data.view(), options, {}, [=](const Update& update) {
+      EXPECT_EQ((update.number - 1) % interval, 0);
+      return update.number + interval;
+    });
+  };
+  const TrainResult expected = train(1);
+  EXPECT_EQ(expected.stop_reason, StopReason::kNoProgress);
+  EXPECT_EQ(*train(50).model.linear(), *expected.model.linear());
+}
+
 // Rare updates on many rows bring in the angle screen.
 TEST(FastPaths, LongRunsOnManyRows) {
   for (uint64_t seed = 0; seed < 5; ++seed) {
