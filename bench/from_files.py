@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,17 +18,24 @@ import vowpalwabbit
 from sklearn.linear_model import Perceptron
 
 from bench import data
-from bench.harness import Row, Settings, Timing, both_accuracies, measure, novikoff_json, run
+from bench.harness import (
+    PROGRAM,
+    Row,
+    Settings,
+    Timing,
+    both_accuracies,
+    measure,
+    novikoff_json,
+    run,
+)
 
 
 def train(path: Path, settings: Settings, *options: Any) -> Timing:
-    model = settings.folder / "model.json"
-    return measure(lambda: novikoff_json("train", path, "-o", model, *options), settings)
-
-
-def accuracy(training: Timing) -> float:
-    fields = training.result.fields
-    return float(1 - fields["training_errors"] / fields["rows"])
+    """The result is the training accuracy, from a run that is not timed."""
+    arguments = ("train", path, "-o", settings.folder / "model.json", *options)
+    timing = measure(lambda: run(PROGRAM, *arguments), settings)
+    fields = novikoff_json(*arguments).fields
+    return replace(timing, result=1 - fields["training_errors"] / fields["rows"])
 
 
 def _polars_and_scikit_learn(path: Path) -> Perceptron:
@@ -48,16 +56,16 @@ def s8(settings: Settings) -> Iterator[Row]:
     work = f"{path.stat().st_size / 1e6:.0f} MB CSV to a model, 5 passes"
     ours = train(path, settings, "--algorithm", "pla", "--max-epochs", 5)
     theirs = measure(lambda: _polars_and_scikit_learn(path), settings)
-    agreement = both_accuracies(accuracy(ours), theirs.result.score(X, y))
+    agreement = both_accuracies(ours.result, theirs.result.score(X, y))
     yield Row("S8", work, "Polars + scikit-learn", ours, theirs, 3, agreement)
     default = train(path, settings, "--max-epochs", 5)
-    agreement = both_accuracies(accuracy(default), theirs.result.score(X, y))
+    agreement = both_accuracies(default.result, theirs.result.score(X, y))
     yield Row(
         "S8", f"{work}, default learner", "Polars + scikit-learn", default, theirs, 1, agreement
     )
     theirs = measure(lambda: _pandas_and_mlpack(path), settings)
     predicted = mlpack.perceptron(input_model=theirs.result, test=X)["predictions"]
-    agreement = both_accuracies(accuracy(ours), (predicted == y).mean())
+    agreement = both_accuracies(ours.result, (predicted == y).mean())
     yield Row("S8", work, "pandas + mlpack", ours, theirs, 10, agreement)
 
 
@@ -78,7 +86,7 @@ def s9(settings: Settings) -> Iterator[Row]:
 
     hinge = ["-d", own_format, "--loss_function", "hinge", "-f", model]
     theirs = measure(lambda: _vowpal_wabbit(*hinge), settings)
-    agreement = both_accuracies(accuracy(ours), _vowpal_wabbit("-d", own_format, "-t", "-i", model))
+    agreement = both_accuracies(ours.result, _vowpal_wabbit("-d", own_format, "-t", "-i", model))
     yield Row("S9", work, "Vowpal Wabbit", ours, theirs, 4, agreement)
 
     # A loose tolerance is the nearest that it has to one pass.
@@ -87,6 +95,4 @@ def s9(settings: Settings) -> Iterator[Row]:
     )
     printed = run("liblinear-predict", path, model, settings.folder / "predictions").output
     right, rows = map(int, re.findall(r"\((\d+)/(\d+)\)", printed)[0])
-    yield Row(
-        "S9", work, "LIBLINEAR", ours, theirs, 2, both_accuracies(accuracy(ours), right / rows)
-    )
+    yield Row("S9", work, "LIBLINEAR", ours, theirs, 2, both_accuracies(ours.result, right / rows))

@@ -24,7 +24,6 @@ from bench.harness import (
     Settings,
     both_accuracies,
     measure,
-    novikoff_json,
     require_equal,
     run,
 )
@@ -194,8 +193,8 @@ def _categories(settings: Settings) -> Iterator[Row]:
         features = encoder.fit_transform(frame)
         return float(learner.fit(features, labels).score(features, labels))
 
-    ours, peer = measure(lambda: novikoff_json("train", path), settings), measure(theirs, settings)
-    agreement = both_accuracies(from_files.accuracy(ours), peer.result)
+    ours, peer = from_files.train(path, settings), measure(theirs, settings)
+    agreement = both_accuracies(ours.result, peer.result)
     yield Row(
         "wide",
         "a CSV with categories to a model",

@@ -56,8 +56,10 @@ class Buffer {
 
   void reserve(size_t count) {
     if (count * sizeof(T) <= memory_.size()) return;
-    memory_.Grow(std::max(count * sizeof(T), memory_.size() + memory_.size() / 4),
-                 size_ * sizeof(T));
+    // A small block is copied when it grows, so it grows seldom.
+    const size_t step =
+        std::max(memory_.size() / 4, std::min(3 * memory_.size(), size_t{2} << 20U));
+    memory_.Grow(std::max(count * sizeof(T), memory_.size() + step), size_ * sizeof(T));
   }
   // New elements are uninitialised.
   void resize(size_t size) {

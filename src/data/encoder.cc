@@ -100,9 +100,11 @@ void MeanRow::Add(const Matrix& matrix, RowList rows, Job& job) {
   const RowKernels& kernels = RowKernelsFor(matrix);
   columns_ = matrix.columns;
   sums_.resize(PaddedSize(columns_));
-  for (const uint32_t row : rows) {
+  const size_t lookahead = LookaheadFor(matrix);
+  for (size_t i = 0; i < rows.size(); ++i) {
     if (++rows_ % 4096 == 0) job.Poll();
-    kernels.add(matrix, row, 0x1p-32, sums_.data());
+    if (i + lookahead < rows.size()) PrefetchRow(matrix, rows[i + lookahead]);
+    kernels.add(matrix, rows[i], 0x1p-32, sums_.data());
   }
 }
 

@@ -49,6 +49,23 @@ void CheckRange(const Moments& moments, size_t column) {
       column + 1, moments.peaks[column]));
 }
 
+// Columns `begin` to `end`. Meanwhile each one's sums lie side by side, so a value meets one line
+// of the cache instead of five.
+void AddSparse(const Matrix& matrix, RowList rows, size_t begin, size_t end,
+               const MomentArrays& arrays, Job& job) {
+  Buffer<ColumnMoments> own(end - begin);
+  for (size_t j = begin; j < end; ++j) own[j - begin] = ColumnMoments::Of(arrays, j);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    constexpr size_t kAhead = 8;
+    if (i % 4096 == 0) job.Poll();
+    if (i + kAhead < rows.size()) PrefetchRow(matrix, rows[i + kAhead]);
+    ForEachValue(matrix, rows[i], [=, data = own.data()](size_t column, double value) {
+      if (column - begin < end - begin) data[column - begin].Add(value);
+    });
+  }
+  for (size_t j = begin; j < end; ++j) own[j - begin].StoreIn(arrays, j);
+}
+
 }  // namespace
 
 void Moments::Widen(size_t columns) {
@@ -59,25 +76,21 @@ void Moments::Widen(size_t columns) {
 void Moments::Add(const Matrix& matrix, RowList list, Job& job) {
   const MomentArrays arrays = {counts.data(), shifts.data(), sums.data(), squares.data(),
                                peaks.data()};
-  const auto block = static_cast<size_t>(1e7 / RowWork(matrix)) + 1;
-  for (size_t first = 0; first < list.size(); first += block) {
-    job.Poll();
-    const RowList part = list.subspan(first, std::min(block, list.size() - first));
-    if (!matrix.is_sparse()) {
-      GetArrayKernels().add_moments(matrix, part, arrays);
-      continue;
-    }
+  if (matrix.is_sparse()) {
     // Each thread takes a stretch of the columns, so every sum keeps its order.
     const size_t threads =
-        columns() < 4096 ? 1 : job.ThreadsFor(static_cast<double>(part.size()) * RowWork(matrix));
-    const size_t stretch = DivideUp(columns(), threads);
+        columns() < 4096 ? 1 : job.ThreadsFor(static_cast<double>(list.size()) * RowWork(matrix));
     job.ForEach(threads, threads, [&](size_t index, size_t /*worker*/) {
-      for (const uint32_t row : part) {
-        ForEachValue(matrix, row, [&, from = index * stretch](size_t column, double value) {
-          if (column - from < stretch) AddMoment(arrays, column, value);
-        });
-      }
+      AddSparse(matrix, list, columns() * index / threads, columns() * (index + 1) / threads,
+                arrays, job);
     });
+  } else {
+    const auto block = static_cast<size_t>(1e7 / RowWork(matrix)) + 1;
+    for (size_t first = 0; first < list.size(); first += block) {
+      job.Poll();
+      GetArrayKernels().add_moments(
+          matrix, list.subspan(first, std::min(block, list.size() - first)), arrays);
+    }
   }
   rows += list.size();
   if (!std::all_of(sums.begin(), sums.end(), [](double sum) { return std::isfinite(sum); })) {

@@ -18,7 +18,7 @@ void RowScaler::Append(RowList rows, size_t count, MatrixBuffer& out) const {
     return;
   }
   for (size_t i = 0; i < count; ++i) {
-    constexpr size_t kAhead = 4;
+    constexpr size_t kAhead = 12;
     if (matrix_.is_sparse() && i + 2 * kAhead < rows.size()) {
       __builtin_prefetch(SliceRows(matrix_, rows[i + 2 * kAhead], matrix_.rows).offsets);
       PrefetchRow(matrix_, rows[i + kAhead]);
@@ -33,7 +33,8 @@ void RowScaler::Append(RowList rows, size_t count, MatrixBuffer& out) const {
   }
 }
 
-void RowScaler::AppendSparse(uint32_t row, MatrixBuffer& out) const {
+// Inlined, the walks keep their counts in registers.
+[[gnu::flatten]] void RowScaler::AppendSparse(uint32_t row, MatrixBuffer& out) const {
   const size_t stored =
       matrix_.is_sparse() ? matrix_.offset(row + 1) - matrix_.offset(row) : matrix_.columns;
   size_t size = out.values.size();

@@ -50,6 +50,8 @@ class Turnstile {
  public:
   // Returns false if an earlier chunk has failed.
   bool WaitFor(size_t ticket) {
+    // The turn usually comes sooner than a sleeping thread would wake.
+    for (int tries = 0; tries < 500 && serving_ != ticket; ++tries) std::this_thread::yield();
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return serving_ == ticket || failed_; });
     return !failed_;
@@ -65,7 +67,7 @@ class Turnstile {
  private:
   std::mutex mutex_;
   std::condition_variable changed_;
-  size_t serving_ = 0;
+  std::atomic<size_t> serving_ = 0;
   bool failed_ = false;
 };
 

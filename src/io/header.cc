@@ -23,14 +23,14 @@ struct CellEvidence {
   bool over_numbers = false;
   bool recurs = false;
   // There are several values below and each occurs more than once, so a new one would be a
-  // surprise.
+  // surprise. Known only for the last cell.
   bool over_repeats = false;
   bool out_of_range = false;
   bool names_a_label = false;
 };
 
 CellEvidence WeighCell(const std::string& cell, const std::vector<const Cells*>& below,
-                       size_t column) {
+                       size_t column, bool is_last) {
   CellEvidence evidence = {NumberIn(cell)};
   std::map<std::string, size_t> counts;
   std::vector<double> numbers;
@@ -39,7 +39,7 @@ CellEvidence WeighCell(const std::string& cell, const std::vector<const Cells*>&
     const std::optional<double> number = NumberIn((*row)[column]);
     if (!number && IsMissingWord((*row)[column])) continue;
     ++present;
-    ++counts[number ? (*row)[column] : Fold((*row)[column])];
+    if (!number || is_last) ++counts[number ? (*row)[column] : Fold((*row)[column])];
     if (number) numbers.push_back(*number);
   }
   evidence.over_numbers = 2 * numbers.size() > present;
@@ -75,9 +75,10 @@ struct RowEvidence {
 RowEvidence WeighRow(const Cells& first, const std::vector<const Cells*>& below, size_t width) {
   RowEvidence row;
   std::optional<double> previous;
+  while (width > 0 && IsMissingWord(first[width - 1])) --width;
   for (size_t j = 0; j < width; ++j) {
     if (IsMissingWord(first[j])) continue;
-    const CellEvidence cell = row.last = WeighCell(first[j], below, j);
+    const CellEvidence cell = row.last = WeighCell(first[j], below, j, j + 1 == width);
     if (cell.number) {
       row.numbers_over_numbers += static_cast<size_t>(cell.over_numbers);
       row.counts_up = row.counts_up && (!previous || *cell.number == *previous + 1);

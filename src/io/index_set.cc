@@ -46,7 +46,15 @@ std::vector<int64_t> IndexSet::Number() {
     (index < kSmall ? small_[static_cast<size_t>(index)] : large_[index]) =
         static_cast<int32_t>(feature);
   }
+  if (!indices.empty() && indices.back() - indices.front() + 1 == std::ssize(indices)) {
+    start_of_run_ = static_cast<int32_t>(indices.front());
+  }
   return indices;
+}
+
+void IndexSet::Renumber(std::span<int32_t> added) const {
+  const int32_t start = start_of_run_;
+  for (int32_t& index : added) index = start >= 0 ? index - start : Find(index);
 }
 
 }  // namespace novikoff

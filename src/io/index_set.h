@@ -26,11 +26,16 @@ class IndexSet {
     return found == large_.end() ? -1 : found->second;
   }
 
+  // Replaces indices that were added by their features.
+  void Renumber(std::span<int32_t> added) const;
+
  private:
   void AddUnusual(int32_t index);
 
   std::vector<int32_t> small_;
   std::unordered_map<int32_t, int32_t> large_;
+  // The least index if there is no gap up to the greatest, as in most files. Else -1.
+  int32_t start_of_run_ = -1;
 };
 
 }  // namespace novikoff

@@ -37,6 +37,14 @@ bool IsEntry(std::string_view token) {
           token.find_first_of(":,;", colon + 1) == std::string_view::npos);
 }
 
+// Whether tokens `first` and first + 1 are a whole index and a value, which a space or a line ends.
+bool IsShortEntry(const TokenReader::Run& run, size_t first) {
+  if (first + 2 > run.count) return false;
+  const uint64_t after_value = run.facts[first + 1] & (Tokens::kEnder | Tokens::kNotShort);
+  return static_cast<uint16_t>(run.facts[first]) == ':' && run.values[first] <= INT32_MAX &&
+         (after_value == ' ' || after_value == '\n' || after_value == '\r');
+}
+
 }  // namespace
 
 bool LooksLikeLibsvm(std::string_view sample) {
@@ -66,6 +74,7 @@ size_t LibsvmParser::Parse(std::string_view text) {
   // An entry takes at least four bytes, so no row needs to ask for room.
   batch.cells.values.reserve(text.size() / 4 + 1);
   batch.cells.indices.reserve(text.size() / 4 + 1);
+  tokens_.Start(text);
   FieldCursor cursor(text, kBlanks);
   while (!cursor.done()) {
     line_ = cursor.line();
@@ -101,17 +110,29 @@ const char* LibsvmParser::ParseLabel(const char* at) {
   double* values = rows.values.data();
   int32_t previous = kNoIndex;
   bool ascends = true;
+  const auto add = [&](int32_t index, double value) {
+    ascends &= index > previous;
+    previous = index;
+    indices[size] = index;
+    values[size++] = value;
+  };
   for (at = SkipBlanks(at); !EndsRow(*at); at = SkipBlanks(at)) {
+    const TokenReader::Run run = tokens_.From(at);
+    size_t taken = 0;
+    for (bool goes_on = true; goes_on && IsShortEntry(run, taken); taken += 2) {
+      add(static_cast<int32_t>(run.values[taken]), run.values[taken + 1]);
+      goes_on = (run.facts[taken + 1] & Tokens::kEnder) == ' ';
+    }
+    if (taken > 0) {
+      at = tokens_.Take(taken);
+      continue;
+    }
     int32_t index = 0;
     double value = 0;
     const char* stop = ParseIndexQuickly(at, end, index);
     if (stop != nullptr) stop = *stop == ':' ? ParseQuickly(stop + 1, end, '.', value) : nullptr;
     at = stop != nullptr && EndsToken(*stop) ? stop : ParseUnusualEntry(at, index, value);
-    if (index == kNoIndex) continue;
-    ascends = ascends && index > previous;
-    previous = index;
-    indices[size] = index;
-    values[size++] = value;
+    if (index != kNoIndex) add(index, value);
   }
   rows.values.resize(size);
   rows.indices.resize(size);

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "batch.h"
+#include "token_reader.h"
 #include "words.h"
 
 namespace novikoff {
@@ -33,6 +34,7 @@ class LibsvmParser {
 
   bool needs_labels_;
   size_t line_ = 0;
+  TokenReader tokens_ = {':', '.'};
 };
 
 }  // namespace novikoff

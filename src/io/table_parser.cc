@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "numbers.h"
 #include "quick_number.h"
 #include "text.h"
@@ -11,6 +13,17 @@ namespace {
 
 // With this as its decimal mark the quick way reads whole numbers only.
 constexpr char kNoMark = '\x01';
+
+char QuickMark(const Layout& layout, DecimalMark mark) {
+  // Between commas, a decimal comma is inside quotes, which the quick way does not take.
+  if (mark == DecimalMark::kComma && layout.separator != ',') return ',';
+  return mark == DecimalMark::kPoint ? '.' : kNoMark;
+}
+
+char CommonMark(const Layout& layout) {
+  const auto takes_comma = [&](DecimalMark mark) { return QuickMark(layout, mark) == ','; };
+  return std::ranges::any_of(layout.decimals, takes_comma) ? ',' : '.';
+}
 
 }  // namespace
 
@@ -31,14 +44,20 @@ std::string MixedUnits(std::string_view example) {
 }
 
 TableParser::TableParser(const TablePlan& plan)
-    : words(plan.slot_count), units(plan.slot_count), plan_(plan) {
+    : words(plan.slot_count),
+      units(plan.slot_count),
+      plan_(plan),
+      tokens_(plan.layout.separator, CommonMark(plan.layout)) {
   batch.cells = MatrixBuffer(plan.slot_count, false);
+  const char common_mark = CommonMark(plan.layout);
   for (size_t column = 0; column < plan.uses.size(); ++column) {
-    const DecimalMark mark = plan.layout.decimals[column];
-    // Between commas, a decimal comma is inside quotes, which the quick way does not take.
-    const bool takes_comma = mark == DecimalMark::kComma && plan.layout.separator != ',';
-    const char quick_mark = mark == DecimalMark::kPoint ? '.' : (takes_comma ? ',' : kNoMark);
-    quick_marks_.push_back(plan.uses[column] == Use::kMixed ? quick_mark : '\0');
+    const char mark = plan.uses[column] == Use::kMixed
+                          ? QuickMark(plan.layout, plan.layout.decimals[column])
+                          : '\0';
+    quick_marks_.push_back(mark);
+    const uint64_t mask =
+        Tokens::kEnder | Tokens::kNotShort | (mark == common_mark ? 0 : Tokens::kHasMark);
+    token_masks_.push_back(mark == 0 || column + 1 == plan.uses.size() ? 0 : mask);
   }
 }
 
@@ -48,6 +67,7 @@ size_t TableParser::Parse(std::string_view text) {
   echoes.clear();
   for (WordList& list : words) list.Clear();
   for (UnitTally& tally : units) tally.count = 0;
+  tokens_.Start(text);
   FieldCursor cursor(text, plan_.layout.separator);
   while (!cursor.done()) {
     if (cursor.AtComment()) {
@@ -76,6 +96,8 @@ size_t TableParser::Parse(std::string_view text) {
     // Most cells are a plain number and then the separator.
     const char* at = cursor.at();
     for (; column + 1 < width && marks[column] != 0; ++column) {
+      TakeShortDecimals(at, column, cells);
+      if (column + 1 == width || marks[column] == 0) break;
       at += static_cast<ptrdiff_t>(*at == ' ');
       const char* stop = ParseQuickly(at, end, marks[column], cells[slots[column]]);
       if (stop == nullptr || *stop != separator || (separator == kBlanks && stop[1] <= ' ')) break;
@@ -96,6 +118,23 @@ size_t TableParser::Parse(std::string_view text) {
     if (!cursor.Field().empty()) extent = count;
   } while (cursor.NextField());
   if (extent > width) FailRagged(extent);
+}
+
+void TableParser::TakeShortDecimals(const char*& at, size_t& column, double* cells) {
+  const TokenReader::Run run = tokens_.From(at);
+  const auto separator = static_cast<uint8_t>(plan_.layout.separator);
+  const uint64_t* masks = &token_masks_[column];
+  // Neighbouring columns of numbers have neighbouring slots.
+  double* out = cells + plan_.slots[column];
+  size_t count = 0;
+  for (; count < run.count && (run.facts[count] & masks[count]) == separator; ++count) {
+    out[count] = run.values[count];
+  }
+  // More blanks, or the end of the line, may follow the last one.
+  if (separator == kBlanks && count > 0) --count;
+  if (count == 0) return;
+  at = tokens_.Take(count) + 1;
+  column += count;
 }
 
 [[gnu::noinline]] void TableParser::ParseCell(FieldCursor& cursor, size_t column, double* cells) {

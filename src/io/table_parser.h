@@ -10,6 +10,7 @@
 #include "batch.h"
 #include "fields.h"
 #include "layout.h"
+#include "token_reader.h"
 #include "words.h"
 
 namespace novikoff {
@@ -61,6 +62,8 @@ class TableParser {
 
  private:
   void ParseRow(FieldCursor& cursor);
+  // Reads a run of short decimals from `at` and `column` on, and moves both past them.
+  void TakeShortDecimals(const char*& at, size_t& column, double* cells);
   void ParseCell(FieldCursor& cursor, size_t column, double* cells);
   double ReadMixed(std::string_view text, size_t column);
   int32_t AddWord(WordList& list, std::string_view text, size_t column);
@@ -72,6 +75,9 @@ class TableParser {
   const TablePlan& plan_;
   // Per column, the decimal mark with which to try the quick way, or 0.
   std::vector<char> quick_marks_;
+  // Per column, the facts of a token that must show the separator and no flag. Zero fits no token.
+  std::vector<uint64_t> token_masks_;
+  TokenReader tokens_;
 };
 
 // The message for a column whose numbers have different units.

@@ -52,7 +52,7 @@ class TrainingLibsvm : public TrainingFile {
       cells.offsets = {};
     }
     job.ForRanges(cells.indices.size(), 4, [&](size_t begin, size_t end) {
-      for (size_t k = begin; k < end; ++k) cells.indices[k] = indices_.Find(cells.indices[k]);
+      indices_.Renumber(std::span(cells.indices).subspan(begin, end - begin));
     });
   }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -78,6 +79,12 @@ void JsonWriter::Value(double number) {
 }
 
 void JsonWriter::Value(std::string_view text) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::all_of(text.begin(), text.end(), is_plain)) {
+    Raw("\"");
+    text_.append(text) += '"';
+    return;
+  }
   // All ASCII, so that no character in it can act on a terminal.
   Raw(nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace));
 }

@@ -1,6 +1,8 @@
 // A thin face on nlohmann-json, which keeps that large header in one source file.
 #pragma once
 
+#include <array>
+#include <charconv>
 #include <concepts>
 #include <cstdint>
 #include <limits>
@@ -54,7 +56,8 @@ class JsonWriter {
     if constexpr (std::same_as<Integer, bool>) {
       Raw(number ? "true" : "false");
     } else {
-      Raw(std::to_string(number));
+      std::array<char, 24> digits{};
+      Raw({digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr});
     }
   }
   template <class Enum>

@@ -87,10 +87,10 @@ void AddMomentsAs(const Matrix& matrix, RowList rows, const MomentArrays& moment
       hn::StoreU(square, kDoubles, moments.squares + j);
       hn::StoreU(peak, kDoubles, moments.peaks + j);
     }
-    for (const uint32_t row : block) {
-      for (size_t k = j; k < matrix.columns; ++k) {
-        AddMoment(moments, k, values[row * matrix.row_stride + k]);
-      }
+    for (; j < matrix.columns; ++j) {
+      ColumnMoments column = ColumnMoments::Of(moments, j);
+      for (const uint32_t row : block) column.Add(values[row * matrix.row_stride + j]);
+      column.StoreIn(moments, j);
     }
   }
 }
@@ -160,13 +160,6 @@ void ShrinkAllL1(double* HWY_RESTRICT weights, double* HWY_RESTRICT applied, siz
 template <class Tag>
 HWY_INLINE hn::Vec<Tag> CountFrom(Tag tag, hn::Vec<Tag> counting, size_t first) {
   return hn::Add(counting, hn::Set(tag, static_cast<uint32_t>(first)));
-}
-
-// Stores the chosen lanes side by side, and returns how many they are.
-template <class Tag>
-HWY_INLINE size_t StoreChosen(Tag tag, hn::Vec<Tag> lanes, hn::Mask<Tag> chosen, uint32_t* out) {
-  hn::StoreU(hn::Compress(lanes, chosen), tag, out);
-  return hn::CountTrue(tag, chosen);
 }
 
 size_t WalkGram(const GramWalk& given, size_t& begin, size_t end, size_t most, uint32_t* updated) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <tuple>
 
 #include "novikoff/data.h"
 #include "rows.h"
@@ -83,15 +84,31 @@ struct ArrayKernels {
 const ArrayKernels& GetArrayKernels();
 
 // The same steps for one value, as sparse rows need them.
-inline void AddMoment(const MomentArrays& moments, size_t column, double value) {
-  if (value == 0) return;
-  if (moments.counts[column] == 0) moments.shifts[column] = value;
-  const double offset = value - moments.shifts[column];
-  moments.counts[column] += 1;
-  moments.sums[column] += offset;
-  moments.squares[column] += offset * offset;
-  moments.peaks[column] = std::max(moments.peaks[column], std::abs(value));
-}
+struct ColumnMoments {
+  double count;
+  double shift;
+  double sum;
+  double square;
+  double peak;
+
+  static ColumnMoments Of(const MomentArrays& all, size_t j) {
+    return {all.counts[j], all.shifts[j], all.sums[j], all.squares[j], all.peaks[j]};
+  }
+  void StoreIn(const MomentArrays& all, size_t j) const {
+    std::tie(all.counts[j], all.shifts[j], all.sums[j], all.squares[j], all.peaks[j]) =
+        std::tie(count, shift, sum, square, peak);
+  }
+
+  void Add(double value) {
+    if (value == 0) return;
+    if (count == 0) shift = value;
+    const double offset = value - shift;
+    count += 1;
+    sum += offset;
+    square += offset * offset;
+    peak = std::max(peak, std::abs(value));
+  }
+};
 
 inline void ShrinkL1(double& weight, double& applied, double due, double scale) {
   const double before = weight;

@@ -78,6 +78,13 @@ HWY_INLINE double PortableSum(Doubles (&parts)[kPortableParts]) {
   return Sum(parts[0]);
 }
 
+// Stores the chosen lanes side by side, and returns how many they are.
+template <class Tag>
+HWY_INLINE size_t StoreChosen(Tag tag, hn::Vec<Tag> lanes, hn::Mask<Tag> chosen, uint32_t* out) {
+  hn::StoreU(hn::Compress(lanes, chosen), tag, out);
+  return hn::CountTrue(tag, chosen);
+}
+
 // PortableSum of lanes that lie `stride` apart in memory.
 HWY_INLINE double FoldPortable(const double* lanes, size_t stride) {
   const auto pair = [&](size_t lane) { return lanes[lane * stride] + lanes[(lane + 4) * stride]; };
