@@ -1,6 +1,7 @@
 #include "gram.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace novikoff {
 namespace {
@@ -42,13 +43,15 @@ void GramSources<T>::Append(const RowScaler& scaler, RowList rows) {
   constexpr bool kIsFloat = std::is_same_v<T, float>;
   for (size_t row = rows_.rows - rows.size(); row < rows_.rows && (layout_.sparse || kIsFloat);
        ++row) {
-    double norm = 0;
-    ForEachValue(rows_.view(), row, [&](size_t, double value) { norm += value * value; });
+    const double* z = rows_.values.data() + rows_.view().offset(row);
+    const double* z_end = rows_.values.data() + rows_.view().offset(row + 1);
+    // Floats are estimates, so any order of the sum will do.
+    const double norm =
+        kIsFloat ? std::transform_reduce(z, z_end, z, 0.0) : std::inner_product(z, z_end, z, 0.0);
     norms_.push_back(norm);
     if (!kIsFloat) continue;
     narrowed_.resize(narrowed_.size() + dense_width());
-    const double* z = &rows_.values[row * layout_.columns];
-    float* end = std::transform(z, z + layout_.columns, narrowed_.end() - dense_width(),
+    float* end = std::transform(z, z_end, narrowed_.end() - dense_width(),
                                 [](double value) { return static_cast<float>(-2 * value); });
     end[0] = 1;
     end[1] = static_cast<float>(norm);

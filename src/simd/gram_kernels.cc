@@ -142,6 +142,11 @@ struct Gram {
     }
   }
 
+  // The compiler vectorises this for the target.
+  static void AddLine(const T* line, double factor, double* HWY_RESTRICT sums) {
+    for (size_t lane = 0; lane < kRows; ++lane) sums[lane] += factor * line[lane];
+  }
+
   static void Accumulate(const T* values, size_t first, std::span<const Term> terms, T* scores) {
     for (size_t strip = 0; strip < kRows; strip += kStrip) {
       for (size_t t = 0; t < terms.size();) {
@@ -163,7 +168,7 @@ struct Gram {
   }
 
   static constexpr GramKernels<T> kKernels = {
-      &Products<false>, &Products<true>, &SparseDots, &Rbf, &Poly, &Accumulate};
+      &Products<false>, &Products<true>, &SparseDots, &Rbf, &Poly, &AddLine, &Accumulate};
 };
 
 // Gives `votes` to the first plane with the highest score, in each lane of one vector.

@@ -32,6 +32,9 @@ struct GramKernels {
   // v = (gamma v + coef0)^degree.
   void (*poly)(T* values, size_t count, T gamma, T coef0, int degree);
 
+  // sums += factor * line, for one line.
+  void (*add_line)(const T* line, double factor, double* sums);
+
   // Adds the terms, in order, to their planes' lines of `scores`. Line 0 of `values` belongs to
   // source `first`.
   void (*accumulate)(const T* values, size_t first, std::span<const Term> terms, T* scores);

@@ -28,10 +28,12 @@ void DualForm::Load(RowList upcoming, size_t count) {
     filter_->ReplayInto(*table_);
     filter_.reset();
   }
+  const bool is_last_visit =
+      problem_.options.order == Order::kCyclic && epochs_ + 1 == problem_.options.max_epochs;
   if (filter_) {
-    filter_->Load(chunk_);
+    filter_->Load(chunk_, is_last_visit);
   } else {
-    table_->Load(chunk_);
+    table_->Load(chunk_, is_last_visit);
   }
 }
 

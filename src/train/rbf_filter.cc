@@ -8,7 +8,6 @@ namespace novikoff {
 namespace {
 
 constexpr uint32_t kNone = UINT32_MAX;
-constexpr size_t kFewestRows = 4096;
 
 // A float term's relative error, in units of float's rounding, is at most a fixed part, from the
 // exponential and from the terms that it is added to, and a part from the squared distance. Each
@@ -38,7 +37,7 @@ std::unique_ptr<RbfFilter> RbfFilter::IfSuitable(const Problem& problem, const G
                                                  const RowScaler& scaler) {
   const double gamma = layout.kernel.gamma;
   if (layout.kernel.type != KernelType::kRbf || layout.sparse ||
-      problem.rows.size() < kFewestRows || gamma < 1e-20 || gamma > 1e20) {
+      problem.rows.size() <= kMostStoredRows || gamma < 1e-20 || gamma > 1e20) {
     return nullptr;
   }
   for (const uint32_t row : problem.rows) {
@@ -63,9 +62,9 @@ RbfFilter::RbfFilter(const Problem& problem, const GramLayout& layout, const Row
       query_(layout),
       worker_(layout) {}
 
-void RbfFilter::Load(RowList chunk) {
+void RbfFilter::Load(RowList chunk, bool is_last_visit) {
   chunk_ = chunk;
-  table_.Load(chunk);
+  table_.Load(chunk, is_last_visit);
 }
 
 double RbfFilter::Read(size_t position, double* scores) const {

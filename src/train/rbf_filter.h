@@ -18,7 +18,7 @@ class RbfFilter {
   RbfFilter(const Problem& problem, const GramLayout& layout, const RowScaler& scaler,
             std::vector<double> squared_norms);
 
-  void Load(RowList chunk);
+  void Load(RowList chunk, bool is_last_visit);
   // Writes the scores at a position, and returns their error bound.
   double Read(size_t position, double* scores) const;
   void Recompute(size_t position, double* scores);

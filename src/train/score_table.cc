@@ -6,11 +6,6 @@
 #include "row_kernels.h"
 
 namespace novikoff {
-namespace {
-
-constexpr size_t kMostStoredRows = 2048;
-
-}  // namespace
 
 template <Real T>
 void ScoreTable<T>::Lines::Reset(size_t lines, size_t rows) {
@@ -40,9 +35,10 @@ ScoreTable<T>::ScoreTable(const Problem& problem, const GramLayout& layout, cons
 }
 
 template <Real T>
-void ScoreTable<T>::Load(RowList chunk) {
+void ScoreTable<T>::Load(RowList chunk, bool is_last_visit) {
   chunk_ = chunk;
   window_is_open_ = false;
+  if (is_last_visit) first_needed_ = places_[chunk[0]];
   if (terms_.empty()) return;
   // Bringing window after window up to date soon costs more than doing all rows once.
   visits_while_waiting_ += chunk.size();
@@ -102,6 +98,10 @@ void ScoreTable<T>::AddTerms(const GramTargets<T>& targets, size_t panel,
                              std::span<const Term> terms, Lines& lines, Scratch& scratch) const {
   constexpr size_t kRows = kPanelRows<T>;
   if (kIsFloat && terms.size() > kFloatTerms) {
+    // Another core may have had these scores last. They arrive while the first products are made.
+    for (size_t at = 0; at < line_count() * kRows; at += 8) {
+      __builtin_prefetch(lines.line(at / kRows) + panel * kRows + at % kRows, 1);
+    }
     for (size_t first = 0; first < terms.size(); first += kFloatTerms) {
       AddTerms(targets, panel, terms.subspan(first, std::min(kFloatTerms, terms.size() - first)),
                lines, scratch);
@@ -122,9 +122,12 @@ void ScoreTable<T>::AddTerms(const GramTargets<T>& targets, size_t panel,
   });
   scratch.worker.Open(targets, panel);
   scratch.worker.AddTerms(waiting_, terms, scratch.sums.data());
-  for_each_plane([](double* scores, const T* sums) {
-    for (size_t lane = 0; lane < kRows; ++lane)
-      scores[lane] = kIsFloat ? scores[lane] + sums[lane] : sums[lane];
+  for_each_plane([&](double* scores, const T* sums) {
+    if constexpr (kIsFloat) {
+      kernels_.add_line(sums, 1, scores);
+    } else {
+      std::copy_n(sums, kRows, scores);
+    }
   });
   if (!kIsFloat) return;
 
@@ -135,9 +138,7 @@ void ScoreTable<T>::AddTerms(const GramTargets<T>& targets, size_t panel,
         std::max(largest[1], std::abs(term.coefficient) * waiting_.squared_norm(term.support));
   }
   for (size_t k = 0; k < 2; ++k) {
-    double* sums = lines.line(planes_ + k) + panel * kRows;
-    for (size_t lane = 0; lane < kRows; ++lane)
-      sums[lane] += largest[k] * scratch.worker.totals()[lane];
+    kernels_.add_line(scratch.worker.totals(), largest[k], lines.line(planes_ + k) + panel * kRows);
   }
 }
 
@@ -158,17 +159,17 @@ void ScoreTable<T>::OpenWindow(size_t from) {
 
 template <Real T>
 void ScoreTable<T>::Flush() {
-  constexpr size_t kPanelsPerTask = 4;
-  const double work =
-      static_cast<double>(waiting_.size() * rows_.size()) * layout_.Work(problem_.features);
-  problem_.job.ForEach(DivideUp(rows_.panel_count(), kPanelsPerTask), problem_.job.ThreadsFor(work),
-                       [&](size_t task, size_t worker) {
-                         const size_t end =
-                             std::min(rows_.panel_count(), (task + 1) * kPanelsPerTask);
-                         for (size_t panel = task * kPanelsPerTask; panel < end; ++panel) {
-                           AddTerms(rows_, panel, terms_, scores_, scratches_[worker]);
-                         }
-                       });
+  const size_t first = first_needed_ / kPanelRows<T>;
+  const size_t count = rows_.panel_count() - first;
+  const double work = static_cast<double>(waiting_.size() * count * kPanelRows<T>) *
+                      layout_.Work(problem_.features);
+  const size_t threads = problem_.job.ThreadsFor(work);
+  const size_t tasks = std::min(count, 16 * threads);
+  problem_.job.ForEach(tasks, threads, [&](size_t task, size_t worker) {
+    for (size_t k = count * task / tasks; k < count * (task + 1) / tasks; ++k) {
+      AddTerms(rows_, first + k, terms_, scores_, scratches_[worker]);
+    }
+  });
   waiting_.Clear();
   terms_.clear();
 

@@ -13,13 +13,17 @@
 
 namespace novikoff {
 
+// A problem of up to this size that has run long enough gets its whole Gram matrix, in doubles.
+inline constexpr size_t kMostStoredRows = 2048;
+
 // With T = float, for the RBF kernel, the scores are estimates with an error bound.
 template <Real T>
 class ScoreTable {
  public:
   ScoreTable(const Problem& problem, const GramLayout& layout, const RowScaler& scaler);
 
-  void Load(RowList chunk);
+  // After a last visit, no row that stands before the chunk is read again.
+  void Load(RowList chunk, bool is_last_visit);
 
   // Writes the scores of the row at a position. A float table also gives two sums over their
   // terms, or more than those: of |step| K, and of |step| K |z|^2.
@@ -61,12 +65,14 @@ class ScoreTable {
 
   const Problem& problem_;
   GramLayout layout_;
+  const GramKernels<T>& kernels_ = GetGramKernels<T>();
   const RowScaler& scaler_;
   size_t planes_;
   // Where each row of the data stands in the table.
   std::vector<uint32_t> places_;
   GramTargets<T> rows_;
   Lines scores_;
+  size_t first_needed_ = 0;
   std::vector<Scratch> scratches_;
 
   GramSources<T> waiting_;
@@ -79,7 +85,6 @@ class ScoreTable {
   GramTargets<T> window_;
   Lines window_scores_;
 
-  // A small problem that has run long enough gets its whole Gram matrix.
   uint64_t updates_ = 0;
   Lines gram_;
 };

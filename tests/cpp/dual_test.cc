@@ -133,6 +133,21 @@ TEST(Kernels, FloatFilterMakesTheUpdatesOfDoubles) {
   }
 }
 
+// The last pass in file order stops updating the scores of the rows behind it.
+TEST(Kernels, TheLastPassMakesTheUpdatesOfAnyOther) {
+  for (const size_t rows : {700U, 2300U}) {
+    Random random(rows);
+    const Case data = MakeCase(random, {rows, 6, Values::kBell, 2, 0.6});
+    TrainOptions options = {.order = Order::kCyclic, .kernel = KernelType::kRbf, .max_epochs = 2};
+    const Traced shorter = TrainTraced(data.view(), options, 2);
+    options.max_epochs = 3;
+    Traced longer = TrainTraced(data.view(), options);
+    ASSERT_GT(longer.rows.size(), shorter.rows.size());
+    longer.rows.resize(shorter.rows.size());
+    EXPECT_EQ(shorter.rows, longer.rows);
+  }
+}
+
 TEST(Kernels, DoNotDependOnTheThreads) {
   Random random(2);
   const Case data = MakeCase(random, {1500, 24, Values::kBell, 3});
