@@ -73,12 +73,51 @@ class ModularFactors {
   std::vector<Step> steps_;
 };
 
+// An equation cut into slices of machine words, so that its dot with residues needs a few calls
+// into GMP instead of one per entry.
+class SlicedRow {
+ public:
+  explicit SlicedRow(const IntegerRow& row) {
+    mpz_class low;
+    for (size_t j = 0; j < row.size(); ++j) {
+      mpz_class rest = row[j];
+      for (size_t slice = 0; rest != 0; ++slice) {
+        if (slice == slices_.size()) slices_.emplace_back(row.size());
+        mpz_tdiv_r_2exp(low.get_mpz_t(), rest.get_mpz_t(), kSliceBits);
+        mpz_tdiv_q_2exp(rest.get_mpz_t(), rest.get_mpz_t(), kSliceBits);
+        slices_[slice][j] = low.get_si();
+      }
+    }
+  }
+
+  void Dot(const Residues& residues, mpz_class& dot, mpz_class& scratch) const {
+    dot = 0;
+    for (size_t slice = slices_.size(); slice-- > 0;) {
+      __int128_t sum = 0;
+      for (size_t j = 0; j < residues.size(); ++j) {
+        sum += static_cast<__int128_t>(slices_[slice][j]) * static_cast<int64_t>(residues[j]);
+      }
+      scratch = static_cast<int64_t>(sum >> 64);
+      scratch <<= 64;
+      scratch += static_cast<uint64_t>(sum);
+      dot <<= kSliceBits;
+      dot += scratch;
+    }
+  }
+
+ private:
+  // A thousand products of a slice and a residue fit in 127 bits.
+  static constexpr mp_bitcnt_t kSliceBits = 58;
+  std::vector<std::vector<int64_t>> slices_;
+};
+
 // Hadamard's bound on every minor, in bits.
 size_t DeterminantBits(const std::vector<const IntegerRow*>& system) {
   size_t bits = 0;
   for (const IntegerRow* equation : system) {
     mpz_class square;
-    for (const mpz_class& entry : *equation) square += entry * entry;
+    for (const mpz_class& entry : *equation)
+      mpz_addmul(square.get_mpz_t(), entry.get_mpz_t(), entry.get_mpz_t());
     bits += mpz_sizeinbase(square.get_mpz_t(), 2) / 2 + 1;
   }
   return bits;
@@ -131,14 +170,18 @@ IntegerRow SolveAffineKernel(const std::vector<IntegerRow>& equations, size_t un
   IntegerRow residual(unknowns);
   residual[0] = 1;
   IntegerRow solution(unknowns);
+  std::vector<SlicedRow> sliced;
+  for (const IntegerRow* equation : system) sliced.emplace_back(*equation);
+  mpz_class dot;
+  mpz_class scratch;
   mpz_class modulus = 1;
   for (size_t known = 0; known < 2 * bits + 2; known += kPrimeBits, modulus *= kPrime) {
     job.Poll();
     const Residues digits = factors.Solve(residual);
     for (size_t i = 0; i < unknowns; ++i) {
       mpz_addmul_ui(solution[i].get_mpz_t(), modulus.get_mpz_t(), digits[i]);
-      for (size_t j = 0; j < unknowns; ++j)
-        mpz_submul_ui(residual[i].get_mpz_t(), (*system[i])[j].get_mpz_t(), digits[j]);
+      sliced[i].Dot(digits, dot, scratch);
+      residual[i] -= dot;
       mpz_divexact_ui(residual[i].get_mpz_t(), residual[i].get_mpz_t(), kPrime);
     }
   }

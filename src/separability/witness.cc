@@ -1,6 +1,7 @@
 #include "witness.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <tuple>
 
@@ -36,14 +37,18 @@ void ForEachColumn(const SignedRows& data, const std::vector<WeightedRow>& rows,
 
 // A column times the power of two that makes it whole.
 IntegerRow WholeEquation(std::span<const Entry> entries, size_t unknowns) {
-  std::vector<mpq_class> values;
-  mpz_class denominator = 1;
+  std::vector<std::pair<int64_t, int>> values;
+  int least = 0;
   for (const Entry& entry : entries) {
-    denominator = std::max(denominator, values.emplace_back(entry.value).get_den());
+    int exponent = 0;
+    const auto digits = static_cast<int64_t>(std::ldexp(std::frexp(entry.value, &exponent), 53));
+    const int zeros = std::countr_zero(static_cast<uint64_t>(digits));
+    least = std::min(least, values.emplace_back(digits >> zeros, exponent - 53 + zeros).second);
   }
   IntegerRow equation(unknowns);
   for (size_t i = 0; i < entries.size(); ++i) {
-    equation[entries[i].member] = values[i].get_num() * (denominator / values[i].get_den());
+    equation[entries[i].member] = mpz_class(values[i].first)
+                                  << static_cast<mp_bitcnt_t>(values[i].second - least);
   }
   return equation;
 }

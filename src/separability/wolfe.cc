@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "buffer.h"
 #include "rows.h"
 
 namespace novikoff {
@@ -61,6 +62,18 @@ Number Wolfe<Number>::Dot(size_t point, const Vector& vector) const {
 }
 
 template <class Number>
+void Wolfe<Number>::MeasureLeads() {
+  leads_.resize(points_.rows, zero_);
+  if constexpr (std::is_same_v<Number, double>) {
+    const double* weights = point_.data();
+    Buffer<double> masses(points_.rows);
+    kernels_->portable_dots(points_, 0, points_.rows, &weights, 1, leads_.data(), masses.data());
+  } else {
+    for (size_t i = 0; i < points_.rows; ++i) leads_[i] = Dot(i, point_);
+  }
+}
+
+template <class Number>
 void Wolfe<Number>::AddPoint(size_t point, const Number& factor, Vector& vector) const {
   if constexpr (std::is_same_v<Number, double>) {
     kernels_->add(points_, point, factor, vector.data());
@@ -80,10 +93,10 @@ void Wolfe<Number>::Solve(const Matrix& points, size_t warm) {
   while (!at_origin() && !budget_.spent()) {
     size_t worst = 0;
     Number least = square_;
+    MeasureLeads();
     for (size_t i = 0; i < points.rows; ++i) {
-      const Number lead = Dot(i, point_);
-      if (lead < least) {
-        least = lead;
+      if (leads_[i] < least) {
+        least = leads_[i];
         worst = i;
       }
     }

@@ -60,6 +60,7 @@ class Wolfe {
   Vector AffineMinimum() const;
 
   Number Dot(size_t point, const Vector& vector) const;
+  void MeasureLeads();
   void AddPoint(size_t point, const Number& factor, Vector& vector) const;
   void Spend(double operations) const;
 
@@ -77,6 +78,8 @@ class Wolfe {
   Vector weights_;
   Vector point_;
   Number square_;
+  // z.p of every point.
+  Vector leads_;
   // All zeros between uses.
   Vector scratch_;
   const RowKernels* kernels_ = nullptr;
