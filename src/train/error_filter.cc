@@ -98,23 +98,46 @@ void ErrorFilter::Round(const LinearModel& candidate, int16_t* rounded) const {
   rounded[columns] = Nearest(bias * factor);
 }
 
-void ErrorFilter::CountGroup(std::span<const LinearModel> candidates, uint64_t limit,
-                             uint64_t* floors) const {
-  Buffer<int16_t> rounded(candidates.size() * width_, 0);
-  for (size_t i = 0; i < candidates.size(); ++i) Round(candidates[i], &rounded[i * width_]);
-  std::vector<size_t> alive(candidates.size());
-  std::iota(alive.begin(), alive.end(), 0);
+void ErrorFilter::Load(std::span<const LinearModel> candidates) {
+  rounded_.assign(candidates.size() * width_, 0);
+  problem_.job.ForRanges(candidates.size(), 16.0 * static_cast<double>(width_),
+                         [&](size_t begin, size_t end) {
+                           for (size_t i = begin; i < end; ++i)
+                             Round(candidates[i], &rounded_[i * width_]);
+                         });
+}
 
+size_t ErrorFilter::Favourite() const {
+  std::vector<float> sum(width_);
+  for (size_t i = 0; i < candidate_count(); ++i) {
+    for (size_t j = 0; j < width_; ++j) sum[j] += static_cast<float>(rounded_[i * width_ + j]);
+  }
+  std::vector<float> nearness;
+  for (size_t i = 0; i < candidate_count(); ++i) {
+    nearness.push_back(std::transform_reduce(sum.begin(), sum.end(), &rounded_[i * width_], 0.0F));
+  }
+  std::vector<size_t> nearest(candidate_count());
+  std::iota(nearest.begin(), nearest.end(), 0);
+  const size_t kept = std::min(nearest.size(), kInt16Candidates);
+  std::ranges::partial_sort(nearest, nearest.begin() + static_cast<ptrdiff_t>(kept), std::greater(),
+                            [&](size_t i) { return nearness[i]; });
+  nearest.resize(kept);
+  std::vector<uint64_t> floors(candidate_count());
+  CountGroup(nearest, UINT64_MAX, floors.data());
+  return std::ranges::min(nearest, {}, [&](size_t i) { return floors[i]; });
+}
+
+void ErrorFilter::CountGroup(std::vector<size_t> alive, uint64_t limit, uint64_t* floors) const {
   // A tile of rows stays in the first-level cache while every candidate passes over it.
   const size_t panel_size = kInt16PanelRows * width_;
-  const size_t tile = std::clamp<size_t>(12'000 / panel_size, 1, 8);
+  const size_t tile = std::clamp<size_t>(15'000 / panel_size, 1, 8);
   const size_t panels = costs_.size() / kInt16PanelRows;
   for (size_t panel = 0; panel < panels && !alive.empty(); panel += tile) {
     if (panel % (256 * tile) == 0) problem_.job.Poll();
     for (size_t first = 0; first < alive.size(); first += kInt16Candidates) {
       std::array<const int16_t*, kInt16Candidates> weights{};
       for (size_t c = 0; c < kInt16Candidates; ++c) {
-        weights[c] = &rounded[alive[std::min(first + c, alive.size() - 1)] * width_];
+        weights[c] = &rounded_[alive[std::min(first + c, alive.size() - 1)] * width_];
       }
       std::array<uint64_t, kInt16Candidates> totals{};
       count_below_(&panels_[panel * panel_size], &costs_[panel * kInt16PanelRows],
@@ -127,16 +150,17 @@ void ErrorFilter::CountGroup(std::span<const LinearModel> candidates, uint64_t l
   }
 }
 
-std::vector<uint64_t> ErrorFilter::Count(std::span<const LinearModel> candidates,
-                                         uint64_t limit) const {
-  std::vector<uint64_t> floors(candidates.size());
-  const size_t threads =
-      problem_.job.ThreadsFor(static_cast<double>(candidates.size() * panels_.size()) / 64);
-  const size_t group = DivideUp(candidates.size(), threads == 1 ? 1 : 2 * threads);
-  problem_.job.ForEach(DivideUp(candidates.size(), group), threads, [&](size_t index, size_t) {
-    const size_t first = index * group;
-    CountGroup(candidates.subspan(first, std::min(group, candidates.size() - first)), limit,
-               &floors[first]);
+std::vector<uint64_t> ErrorFilter::Count(uint64_t limit) const {
+  // So many candidates stay in the second-level cache.
+  constexpr size_t kLargestGroup = 1024;
+  const size_t count = candidate_count();
+  std::vector<uint64_t> floors(count);
+  const size_t threads = problem_.job.ThreadsFor(static_cast<double>(count * panels_.size()) / 64);
+  const size_t group = std::min(kLargestGroup, DivideUp(count, threads == 1 ? 1 : 2 * threads));
+  problem_.job.ForEach(DivideUp(count, group), threads, [&](size_t index, size_t) {
+    std::vector<size_t> members(std::min(group, count - index * group));
+    std::iota(members.begin(), members.end(), index * group);
+    CountGroup(std::move(members), limit, floors.data());
   });
   return floors;
 }

@@ -27,13 +27,18 @@ class ErrorFilter {
   // Takes the rows in the order in which to count them.
   void Pack(RowList rows, const ErrorCost& costs);
 
-  // A lower bound on each candidate's cost. Counting stops for one that has reached `limit`.
-  std::vector<uint64_t> Count(std::span<const LinearModel> candidates, uint64_t limit) const;
+  // Takes the candidates that the calls below speak of.
+  void Load(std::span<const LinearModel> candidates);
+  // A guess at the best of them, from among those nearest to their mean.
+  size_t Favourite() const;
+  // A lower bound on each one's cost. Counting stops for one that has reached `limit`.
+  std::vector<uint64_t> Count(uint64_t limit) const;
 
  private:
   void PackPanel(RowList rows, size_t panel, const ErrorCost& costs);
   void Round(const LinearModel& candidate, int16_t* rounded) const;
-  void CountGroup(std::span<const LinearModel> candidates, uint64_t limit, uint64_t* floors) const;
+  void CountGroup(std::vector<size_t> alive, uint64_t limit, uint64_t* floors) const;
+  size_t candidate_count() const { return rounded_.size() / width_; }
 
   const Problem& problem_;
   Scaling scaling_;
@@ -43,6 +48,7 @@ class ErrorFilter {
   CountBelowKernel count_below_ = GetCountBelowKernel();
   Buffer<int16_t> panels_;
   Buffer<int32_t> costs_;
+  Buffer<int16_t> rounded_;
 };
 
 }  // namespace novikoff

@@ -14,6 +14,7 @@ namespace novikoff {
 namespace {
 
 constexpr size_t kBlockBytes = size_t{16} << 20U;
+constexpr size_t kFewestForFavourite = 64;
 constexpr size_t kBuckets = 4096;
 
 // Ascends with the value, in steps of an eighth of an octave.
@@ -45,9 +46,8 @@ double Lead(std::span<double> scores, int32_t label) {
 Pocket::Pocket(const Problem& problem, const Form& form)
     : Keeper(problem, form),
       costs_(problem),
-      largest_block_(std::clamp<size_t>(
-          kBlockBytes / (8 * problem.rule.planes * problem.features.columns), 2, 1024)) {
-  block_size_ = std::min<size_t>(64, largest_block_);
+      block_size_(std::clamp<size_t>(
+          kBlockBytes / (8 * problem.rule.planes * problem.features.columns), 2, 4096)) {
   CheckRowsAreFinite(problem.features, problem.rows, problem.job);
   rows_.append(problem.rows);
   AddCandidate();
@@ -55,9 +55,7 @@ Pocket::Pocket(const Problem& problem, const Form& form)
 
 void Pocket::NoteUpdate(const AppliedUpdate& /*update*/) {
   AddCandidate();
-  if (waiting_ < block_size_) return;
-  JudgeCandidates();
-  block_size_ = std::min(2 * block_size_, largest_block_);
+  if (waiting_ == block_size_) JudgeCandidates();
 }
 
 void Pocket::AddCandidate() {
@@ -107,18 +105,26 @@ void Pocket::JudgeCandidates() {
     if (filter_) filter_->Pack(rows_, costs_);
     next_sort_ = 32 * judged_;
   }
-  // Lower bounds on the costs.
+  // The least (cost, rank) wins, whichever thread finds it. The old pocket has rank 0.
+  std::pair<uint64_t, size_t> leader = {best_cost_, 0};
+  if (filter_) filter_->Load(candidates);
+  // The sooner a low cost is known, the fewer rows the others meet. This one is likely to meet all,
+  // which is quickest in file order.
+  if (filter_ && waiting_ >= kFewestForFavourite) {
+    const size_t i = filter_->Favourite();
+    leader = std::min(leader, {costs_.OfModel(candidates[i], problem_.rows, best_cost_), i + 1});
+  }
+  // Lower bounds on the costs. A candidate that came before the leader would win a tie.
   const std::vector<uint64_t> floors =
-      filter_ ? filter_->Count(candidates, best_cost_) : std::vector<uint64_t>(waiting_);
+      filter_ ? filter_->Count(leader.first + static_cast<uint64_t>(leader.second > 0))
+              : std::vector<uint64_t>(waiting_);
   std::vector<size_t> queue;
   for (size_t i = 0; i < waiting_; ++i) {
-    if (floors[i] < best_cost_) queue.push_back(i);
+    if (i + 1 != leader.second && std::pair(floors[i], i + 1) < leader) queue.push_back(i);
   }
   std::stable_sort(queue.begin(), queue.end(),
                    [&](size_t a, size_t b) { return floors[a] < floors[b]; });
 
-  // The least (cost, rank) wins, whichever thread finds it. The old pocket has rank 0.
-  std::pair<uint64_t, size_t> leader = {best_cost_, 0};
   std::mutex mutex;
   const auto judge = [&](size_t turn, size_t /*worker*/) {
     const size_t i = queue[turn];

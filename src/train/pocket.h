@@ -34,7 +34,6 @@ class Pocket : public Keeper {
   std::vector<LinearModel> candidates_;
   size_t waiting_ = 0;
   size_t block_size_;
-  size_t largest_block_;
   uint64_t judged_ = 0;
   uint64_t next_sort_ = 16;
   LinearModel best_;

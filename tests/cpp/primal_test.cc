@@ -133,15 +133,17 @@ TEST(FastPaths, LongRunsOnManyRows) {
   }
 }
 
-// Enough candidates and rows for the 16-bit filter, for sorting the rows twice, and for threads.
+// Enough candidates and rows for the 16-bit filter, for several blocks, and for threads. On few
+// rows, many candidates tie with the favourite.
 TEST(FastPaths, PocketInBlocks) {
-  for (uint64_t seed = 0; seed < 5; ++seed) {
+  for (uint64_t seed = 0; seed < 10; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    Case data =
-        MakeCase(random, {seed == 0 ? 3000U : 300U, 9 + seed, kAllValues.begin()[seed], 2, 0.2});
+    const size_t rows = seed == 0 ? 3000 : (seed < 5 ? 300 : 25);
+    Case data = MakeCase(random, {rows, seed < 5 ? 9 + seed : 3, kAllValues.begin()[seed % 5], 2,
+                                  seed < 5 ? 0.2 : 0.5});
     TrainOptions options = Plain(Algorithm::kPocket, Order::kRandom);
-    options.max_updates = seed == 1 ? 4200 : 1000;
+    options.max_updates = seed % 4 == 1 ? 4200 : 1000;
     if (seed == 2) options.class_weights = {1, 3};
     ExpectReferenceBits(data, options);
   }
