@@ -71,6 +71,20 @@ struct Gram {
     }
   }
 
+  static size_t FindLowDot(const T* panel, const T* source, size_t columns, size_t begin, T limit) {
+    HWY_ALIGN T dots[kRows];
+    for (size_t strip = begin / kStrip * kStrip; strip < kRows; strip += kStrip) {
+      Tile<false, 1>(panel + strip, source, columns, dots + strip);
+    }
+    for (size_t i = begin / kLanes * kLanes; i < kRows; i += kLanes) {
+      const auto passed = hn::FirstN(kTag, begin - std::min(begin, i));
+      const auto low =
+          hn::Not(hn::Or(passed, hn::Gt(hn::Load(kTag, dots + i), hn::Set(kTag, limit))));
+      if (!hn::AllFalse(kTag, low)) return i + hn::FindKnownFirstTrue(kTag, low);
+    }
+    return kRows;
+  }
+
   static void SparseDots(const T* panel, const uint32_t* slots, const int32_t* indices,
                          const double* source, size_t count, T* values) {
     for (size_t strip = 0; strip < kRows; strip += kStrip) {
@@ -168,7 +182,8 @@ struct Gram {
   }
 
   static constexpr GramKernels<T> kKernels = {
-      &Products<false>, &Products<true>, &SparseDots, &Rbf, &Poly, &AddLine, &Accumulate};
+      &Products<false>, &Products<true>, &FindLowDot, &SparseDots, &Rbf, &Poly,
+      &AddLine,         &Accumulate};
 };
 
 // Gives `votes` to the first plane with the highest score, in each lane of one vector.

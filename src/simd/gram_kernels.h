@@ -23,6 +23,9 @@ struct GramKernels {
   void (*dots)(const T* panel, const T* sources, size_t count, size_t columns, T* values);
   void (*distances)(const T* panel, const T* sources, size_t count, size_t columns, T* values);
 
+  // The first row of the panel, from `begin`, whose x.z is not above `limit`, or kPanelRows<T>.
+  size_t (*find_low_dot)(const T* panel, const T* source, size_t columns, size_t begin, T limit);
+
   // x.z for one sparse source. The panel holds column j as its line slots[j].
   void (*sparse_dots)(const T* panel, const uint32_t* slots, const int32_t* indices,
                       const double* source, size_t count, T* values);

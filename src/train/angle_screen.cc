@@ -4,12 +4,13 @@
 //
 // The first term on the right is the row's slack, computed once per anchor. A row whose slack
 // exceeds |u - a| is right. The weights jitter around their recent mean, so that is the next
-// anchor.
+// anchor. In file order, the rows that this jitter reaches are kept as NearRows.
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "array_kernels.h"
+#include "near_rows.h"
 #include "screen.h"
 
 namespace novikoff {
@@ -30,7 +31,8 @@ class AngleScreen : public Screen {
         anchor_(1, plane.matrix.columns),
         drift_(1, plane.matrix.columns),
         scales_(plane.matrix.rows),
-        slacks_(plane.matrix.rows) {
+        slacks_(plane.matrix.rows),
+        near_(plane) {
     for (const uint32_t row : plane.rows) {
       double square = 1;
       ForEachValue(plane.matrix, row, [&](size_t, double value) { square += value * value; });
@@ -43,6 +45,7 @@ class AngleScreen : public Screen {
   void Load() override { selected_end_ = selected_count_ = next_ = 0; }
 
   Suspect NextSuspect(const Scan& scan, size_t from) override {
+    if (near_.Covers(turn_)) return NextNearSuspect(scan, from);
     for (;;) {
       if (next_ == selected_count_) {
         from = std::max(from, selected_end_);
@@ -71,6 +74,7 @@ class AngleScreen : public Screen {
   bool EndEpoch() override {
     const size_t rows = plane_.rows.size();
     ++epochs_;
+    if (near_.Covers(turn_)) checks_ += near_.size() / 6;
     if (checks_ < kPassesPerAnchor * rows) return true;
     if (2 * checks_ > epochs_ * rows && ++poor_anchors_ == 2) return false;
     MoveAnchor();
@@ -81,8 +85,25 @@ class AngleScreen : public Screen {
   static constexpr size_t kSelection = 4096;
   // Moving the anchor costs a pass, so it waits until the checks have cost a few.
   static constexpr size_t kPassesPerAnchor = 5;
+  // Of the near rows, in units of the usual turn.
+  static constexpr double kReach = 1.2;
+
+  Suspect NextNearSuspect(const Scan& scan, size_t from) {
+    Load();
+    const size_t first_row = scan.rows[0];
+    const size_t row = near_.NextSuspect(first_row + from, first_row + scan.count);
+    Suspect suspect = {row - first_row};
+    if (suspect.position == scan.count) return suspect;
+    suspect.mass =
+        plane_.kernels.estimate(plane_.matrix, row, row, &scan.weights, 1, &suspect.score);
+    suspect.score += scan.bias;
+    suspect.bound = scan.bound.For(suspect.mass);
+    return suspect;
+  }
 
   void Select(const Scan& scan, size_t from) {
+    // Looking through the slacks has its price too.
+    checks_ += std::min(scan.count - from, kSelection) / 64;
     selected_end_ = std::min(scan.count, from + kSelection);
     selected_turn_ = turn_;
     selected_count_ =
@@ -107,6 +128,8 @@ class AngleScreen : public Screen {
     turn_ = static_cast<float>(std::sqrt(std::max(0.0, 2 - 2 * cosine) + rounding) + kSlackError);
     weight_kernels_.add(weights_, 0, inverse, drift_.weights(0).data());
     drift_.bias(0) += plane_.bias() * inverse;
+    ++drift_count_;
+    if (near_.Covers(turn_)) near_.SetWeights(inverse);
   }
 
   void MoveAnchor() {
@@ -115,6 +138,10 @@ class AngleScreen : public Screen {
     for (const double value : mean) square += value * value;
     for (double& value : mean) value = IsUsable(square) ? value / std::sqrt(square) : 0;
     anchor_.Read(mean);
+    // The shorter the mean of the unit vectors, the more they jitter around it.
+    const double jitter = std::sqrt(std::max(
+        0.0, 2 - 2 * std::sqrt(square) / static_cast<double>(std::max<size_t>(drift_count_, 1))));
+    drift_count_ = 0;
     drift_ = Coefficients(1, weights_.columns);
 
     const RowList rows = plane_.rows;
@@ -127,6 +154,8 @@ class AngleScreen : public Screen {
       const float scale = scales_[rows[i]];
       slacks_[rows[i]] = scale == 0 ? 0 : static_cast<float>((dot + anchor_.bias(0)) * scale);
     }
+    if (plane_.in_sequence)
+      near_.Pack(slacks_.data(), scales_.data(), static_cast<float>(kReach * jitter));
     checks_ = epochs_ = 0;
     MeasureTurn();
   }
@@ -139,10 +168,13 @@ class AngleScreen : public Screen {
   Coefficients anchor_;
   // The sum of the unit weight vectors since the anchor moved.
   Coefficients drift_;
+  size_t drift_count_ = 0;
   // y / |z|, or 0 for a row that is never skipped.
   Buffer<float> scales_;
   Buffer<float> slacks_;
   float turn_ = HUGE_VALF;
+  // In file order, these stand in for the selection while the weights stay near the anchor.
+  NearRows near_;
 
   // The rows of the chunk, up to `selected_end_`, that need a check.
   std::array<uint32_t, kSelection + 16> positions_{};

@@ -133,6 +133,22 @@ TEST(FastPaths, LongRunsOnManyRows) {
   }
 }
 
+// In file order, that screen scores a float copy of the rows near the plane.
+// With few features and a few wrong labels, the weights now and then turn beyond those rows.
+TEST(FastPaths, NearRows) {
+  for (const Shape& shape : std::initializer_list<Shape>{{3000, 5, Values::kTenths, 2, 0},
+                                                         {3000, 5, Values::kSmallIntegers, 2, 0},
+                                                         {2500, 2, Values::kBell, 2, 0.002},
+                                                         {2500, 2, Values::kBell, 2, 0},
+                                                         {2500, 1, Values::kBell, 2, 0.001}}) {
+    Random random(shape.columns);
+    const Case data = MakeCase(random, shape);
+    TrainOptions options = Plain(Algorithm::kPla, Order::kCyclic);
+    options.max_epochs = 150;
+    ExpectReferenceBits(data, options);
+  }
+}
+
 // Enough candidates and rows for the 16-bit filter, for several blocks, and for threads. On few
 // rows, many candidates tie with the favourite.
 TEST(FastPaths, PocketInBlocks) {
