@@ -49,6 +49,7 @@ LinearScorer::LinearScorer(std::span<const double> weights, std::span<const doub
 }
 
 void LinearScorer::Predict(std::span<int32_t> classes, std::span<double> scores, Job& job) const {
+  if (scores.empty() && TablePays()) return PredictByTable(classes, job);
   job.ForRanges(matrix_.rows, RowWork(matrix_) * static_cast<double>(planes()),
                 [&](size_t begin, size_t end) {
                   PredictRange(begin, end, classes.empty() ? nullptr : classes.data(),
@@ -56,15 +57,45 @@ void LinearScorer::Predict(std::span<int32_t> classes, std::span<double> scores,
                 });
 }
 
+bool LinearScorer::TablePays() const {
+  if (!IsRowMajor(matrix_) || planes() < 6 || matrix_.stored_values() < 16 * matrix_.columns)
+    return false;
+  // On long dense rows the dots are quicker, and a large table would not stay in cache.
+  return matrix_.is_sparse() ||
+         (matrix_.columns <= 2 * planes() && matrix_.columns * planes() <= 16'384);
+}
+
+void LinearScorer::PredictByTable(std::span<int32_t> classes, Job& job) const {
+  const size_t stride = PaddedSize(planes());
+  Buffer<double> lines((matrix_.columns + 1) * stride);
+  job.ForRanges(matrix_.columns, 4.0 * static_cast<double>(stride), [&](size_t begin, size_t end) {
+    for (size_t j = begin; j < end; ++j) {
+      for (size_t p = 0; p < stride; ++p) lines[j * stride + p] = p < planes() ? weights_[p][j] : 0;
+    }
+  });
+  std::fill(std::copy(biases_.begin(), biases_.end(), lines.end() - stride), lines.end(),
+            -HUGE_VAL);
+  job.ForRanges(matrix_.rows, RowWork(matrix_) * static_cast<double>(planes()) / 4,
+                [&](size_t begin, size_t end) {
+                  kernels_.clear_leaders(matrix_, begin, end, {lines.data(), planes(), bound_},
+                                         &classes[begin]);
+                  for (size_t row = begin; row < end; ++row) {
+                    if (classes[row] < 0) PredictRange(row, row + 1, classes.data(), nullptr);
+                  }
+                });
+}
+
 void LinearScorer::PredictRange(size_t begin, size_t end, int32_t* classes, double* scores) const {
   // Several planes go over a block more than once, so it must stay in cache.
   constexpr size_t kMostRows = 512;
-  const size_t block = IsRowMajor(matrix_) ? (planes() == 1 ? 128 : 16) : kMostRows;
+  // A row of a few values would leave most of a vector empty.
+  const bool by_rows = matrix_.is_sparse() || (IsRowMajor(matrix_) && matrix_.columns > 3);
+  const size_t block = by_rows ? (planes() == 1 ? 128 : 16) : kMostRows;
   std::array<double, kMostRows> masses;
   Buffer<double> scratch(scores == nullptr ? std::min(block, end - begin) * planes() : 0);
   // A class does not depend on the order of the sum, but a score does.
   const auto row_dots = scores == nullptr ? kernels_.quick_dots : kernels_.portable_dots;
-  const auto compute_dots = IsRowMajor(matrix_) ? row_dots : GetArrayKernels().strided_dots;
+  const auto compute_dots = by_rows ? row_dots : GetArrayKernels().strided_dots;
   for (size_t first = begin; first < end; first += block) {
     const size_t last = std::min(end, first + block);
     double* dots = scores == nullptr ? scratch.data() : scores + first * planes();

@@ -149,10 +149,17 @@ double LargestMagnitude(const double* values, size_t count) {
   return hn::GetLane(hn::MaxOfLanes(kDoubles, largest)) + Sum(poison);
 }
 
-void ShrinkAllL1(double* HWY_RESTRICT weights, double* HWY_RESTRICT applied, size_t count,
-                 double due, double scale) {
+void ShrinkL1(double* HWY_RESTRICT weights, double* HWY_RESTRICT applied, size_t count, double due,
+              double scale) {
   // The compiler vectorises this for the target.
-  for (size_t j = 0; j < count; ++j) ShrinkL1(weights[j], applied[j], due, scale);
+  for (size_t j = 0; j < count; ++j) {
+    const double before = weights[j];
+    const double shift = (before > 0 ? -(due + applied[j]) : due - applied[j]) / scale;
+    const double lowered = std::max(0.0, before + shift);
+    const double raised = std::min(0.0, before + shift);
+    weights[j] = before > 0 ? lowered : (before < 0 ? raised : before);
+    applied[j] += scale * (weights[j] - before);
+  }
 }
 
 // first, first + 1 and so on. Given `counting`, hn::Iota(tag, 0), this avoids a trip through
@@ -234,7 +241,7 @@ size_t TurnLine(const LineTurn& given, uint32_t* crossers) {
 }
 
 constexpr ArrayKernels kKernels = {&GatherScaled, &AddMoments, &StridedDots,  &LargestMagnitude,
-                                   &ShrinkAllL1,  &WalkGram,   &SelectAtMost, &TurnLine};
+                                   &ShrinkL1,     &WalkGram,   &SelectAtMost, &TurnLine};
 
 }  // namespace
 

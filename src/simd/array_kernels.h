@@ -52,7 +52,7 @@ struct ArrayKernels {
   // Adds rows of a dense row-major matrix, in order.
   void (*add_moments)(const Matrix& matrix, RowList rows, const MomentArrays& moments);
 
-  // RowKernels::portable_dots for a dense matrix that is not row-major.
+  // RowKernels::portable_dots down the columns of any dense matrix.
   void (*strided_dots)(const Matrix& matrix, size_t begin, size_t end, const double* const* weights,
                        size_t count, double* dots, double* masses);
 
@@ -109,13 +109,5 @@ struct ColumnMoments {
     peak = std::max(peak, std::abs(value));
   }
 };
-
-inline void ShrinkL1(double& weight, double& applied, double due, double scale) {
-  const double before = weight;
-  const double lowered = std::max(0.0, before - (due + applied) / scale);
-  const double raised = std::min(0.0, before + (due - applied) / scale);
-  weight = before > 0 ? lowered : (before < 0 ? raised : before);
-  applied += scale * (weight - before);
-}
 
 }  // namespace novikoff

@@ -144,6 +144,11 @@ class DenseRows {
     }
   }
 
+  template <class Visit>
+  HWY_INLINE void ForEach(size_t row, const Visit& visit) const {
+    for (size_t j = 0; j < columns_; ++j) visit(j, values_[row * stride_ + j]);
+  }
+
   static bool WellFormed(size_t /*begin*/, size_t /*end*/) { return true; }
 
  private:

@@ -109,6 +109,14 @@ struct Sprint {
 // zeros up to this size.
 constexpr size_t PaddedSize(size_t columns) { return (columns + 7) / 8 * 8; }
 
+// The weights of many planes, a line per column and then one of biases, so that a value meets all
+// the planes at once. A line has PaddedSize(planes) entries. The spare biases are -infinity.
+struct PlaneTable {
+  const double* lines = nullptr;
+  size_t planes = 0;
+  ErrorBound bound;
+};
+
 // All need a row-major matrix.
 struct RowKernels {
   // The first position, starting at `from`, where y (w.x + b) > margin is not certain, or
@@ -129,6 +137,10 @@ struct RowKernels {
 
   // The same, summed in whichever order is quickest.
   decltype(portable_dots) quick_dots;
+
+  // For rows `begin` to `end`, the plane whose score is surely the highest, or -1.
+  void (*clear_leaders)(const Matrix& matrix, size_t begin, size_t end, const PlaneTable& table,
+                        int32_t* leaders);
 
   // The dot if it can be had without rounding, as on small integers; else NaN.
   double (*lossless_dot)(const Matrix& matrix, size_t row, const double* weights);

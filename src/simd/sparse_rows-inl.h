@@ -112,6 +112,13 @@ class SparseRows {
     for (size_t k = matrix_.offset(row); k < end; ++k) weights[indices_[k]] += step * values_[k];
   }
 
+  template <class Visit>
+  HWY_INLINE void ForEach(size_t row, const Visit& visit) const {
+    const size_t end = matrix_.offset(row + 1);
+    for (size_t k = matrix_.offset(row); k < end; ++k)
+      visit(static_cast<size_t>(indices_[k]), values_[k]);
+  }
+
   // Indices may fall, or repeat, only where a row starts. Counting such places in one long run
   // keeps the loop free of branches.
   HWY_INLINE bool WellFormed(size_t begin, size_t end) const {

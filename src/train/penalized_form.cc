@@ -61,15 +61,32 @@ void PenalizedForm::ShrinkL2() {
 void PenalizedForm::ShrinkL1(size_t position) {
   if (l1_step_ == 0) return;
   l1_due_ += l1_step_;
+  if (matrix_.is_sparse()) {
+    const size_t row = scan_.rows[position];
+    columns_.resize(matrix_.offset(row + 1) - matrix_.offset(row));
+    size_t* next = columns_.data();
+    ForEachValue(matrix_, row, [&](size_t column, double) { *next++ = column; });
+    own_weights_.resize(PaddedSize(columns_.size()));
+    own_applied_.resize(own_weights_.size());
+  }
   for (const size_t plane : active_) {
     double* weights = coefficients_.weights(plane).data();
     double* applied = &l1_applied_[plane * (matrix_.columns + 1)];
     if (matrix_.is_sparse()) {
-      ForEachValue(matrix_, scan_.rows[position], [&](size_t column, double) {
-        novikoff::ShrinkL1(weights[column], applied[column], l1_due_, scale_);
-      });
+      // Side by side, the row's weights can be shrunk by vector code, with no branch on their
+      // signs.
+      for (size_t k = 0; k < columns_.size(); ++k) {
+        own_weights_[k] = weights[columns_[k]];
+        own_applied_[k] = applied[columns_[k]];
+      }
+      array_kernels_.shrink_l1(own_weights_.data(), own_applied_.data(), own_weights_.size(),
+                               l1_due_, scale_);
+      for (size_t k = 0; k < columns_.size(); ++k) {
+        weights[columns_[k]] = own_weights_[k];
+        applied[columns_[k]] = own_applied_[k];
+      }
     } else {
-      GetArrayKernels().shrink_l1(weights, applied, matrix_.columns, l1_due_, scale_);
+      array_kernels_.shrink_l1(weights, applied, matrix_.columns, l1_due_, scale_);
     }
   }
 }

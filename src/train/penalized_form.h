@@ -7,6 +7,7 @@
 
 #include <vector>
 
+#include "array_kernels.h"
 #include "primal_form.h"
 
 namespace novikoff {
@@ -35,6 +36,11 @@ class PenalizedForm : public PrimalForm {
   double scale_ = 1;
   double l1_due_;
   std::span<double> l1_applied_;
+  const ArrayKernels& array_kernels_ = GetArrayKernels();
+  // Of the sparse row that is being shrunk. The padding is shrunk too, and never read.
+  Buffer<size_t> columns_;
+  std::vector<double> own_weights_;
+  std::vector<double> own_applied_;
   std::vector<double> scaled_biases_;
   // Sums of the scale and of its square over the visits not yet charged.
   double uncharged_scale_ = 0;

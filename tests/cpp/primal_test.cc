@@ -236,6 +236,34 @@ TEST(Prediction, IsExactAndTheSameEverywhere) {
   }
 }
 
+// Without scores, many classes are told apart by a table of their weights.
+TEST(Prediction, ClassesAloneAreTheSame) {
+  for (uint64_t seed = 0; seed < 15; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Case data = MakeCase(random, {200, 1 + random.Below(12), kAllValues.begin()[seed % 5],
+                                  Pick<size_t>(random, {6, 8, 27, 75})});
+    Model model = {data.columns, data.class_count};
+    LinearModel planes = {std::vector<double>(data.class_count * data.columns),
+                          std::vector<double>(data.class_count)};
+    for (double& weight : planes.weights) weight = Pick(random, {-0.1, 0.0, 0.1, 0.2, 0.3, 0.7});
+    for (double& bias : planes.biases) bias = Pick(random, {-9.0, -9.1, -9.3});
+    model.predictor = planes;
+    std::vector<int32_t> expected;
+    for (size_t row = 0; row < data.rows(); ++row)
+      expected.push_back(ReferenceClass(planes, data, row, true));
+    std::vector<int32_t> classes(data.rows());
+    ForEachTarget([&] {
+      ForEachStorage(data, [&](const Dataset& stored) {
+        PredictInto(model, stored.features, classes, {});
+        ASSERT_EQ(classes, expected);
+      });
+    });
+    data.values.back() = seed % 2 == 0 ? NAN : HUGE_VAL;
+    EXPECT_THROW(PredictInto(model, data.view().features, classes, {}), DataError);
+  }
+}
+
 TEST(ExactSum, AgreesWithFractions) {
   Random random(1);
   for (int trial = 0; trial < 2000; ++trial) {
