@@ -30,6 +30,11 @@ set_source_files_properties(separability/verify.cc PROPERTIES SKIP_UNITY_BUILD_I
 novikoff_layer(train novikoff_separability)
 # Packing neighbouring scalars into vectors only lengthens the path from a mistake to the next row.
 set_source_files_properties(simd/row_kernels.cc PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  # GCC's generic tuning parks integers in vector registers and loads rows twice, which slows the
+  # scan on AMD too. This asks for no other instruction set.
+  set_property(SOURCE simd/row_kernels.cc APPEND PROPERTY COMPILE_OPTIONS -mtune=icelake-server)
+endif()
 target_compile_options(novikoff_train PRIVATE -fno-tree-slp-vectorize)
 
 add_library(novikoff STATIC)

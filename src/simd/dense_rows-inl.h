@@ -71,7 +71,11 @@ class DenseRows {
     if (j < whole_) add(LoadDoubles(x + j), j, 0);
     if (whole_ < columns_) add(LoadTail(x), whole_, kChains - 1);
 
-    if constexpr (kChains == 2) sums[0] = hn::Add(sums[0], sums[1]);
+    if constexpr (kPlanes == 1) {
+      // Apart, the mass is ready before the dot, which may be waiting for an update.
+      dots[0] = Sum(hn::Add(sums[0], sums[1]));
+      return Sum(mass);
+    }
     double total_mass = 0;
     SumPair(sums[0], mass, dots[0], total_mass);
     for (size_t p = 1; p + 1 < kPlanes; p += 2) SumPair(sums[p], sums[p + 1], dots[p], dots[p + 1]);
@@ -134,6 +138,7 @@ class DenseRows {
   HWY_INLINE void Add(size_t row, double step, double* HWY_RESTRICT weights) const {
     const T* x = values_ + row * stride_;
     const Doubles steps = hn::Set(kDoubles, step);
+#pragma GCC unroll 2
     for (size_t j = 0; j < whole_; j += kLanes) {
       const Doubles sum = hn::Add(LoadDoubles(weights + j), hn::Mul(steps, LoadDoubles(x + j)));
       hn::StoreU(sum, kDoubles, weights + j);

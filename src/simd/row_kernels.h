@@ -89,8 +89,7 @@ struct Estimate {
 // Updates that a scan makes by itself, on rows that are mistakes beyond doubt: w += y step x and
 // b += y bias_step. That spares each of them the way out to the training loop and back.
 struct Sprint {
-  // Few enough for their rows to be still in cache when the sprint ends.
-  static constexpr size_t kMostUpdates = 32;
+  static constexpr size_t kMostUpdates = 128;
 
   double* weights = nullptr;
   double* bias = nullptr;

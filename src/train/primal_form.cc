@@ -15,6 +15,8 @@ namespace {
 constexpr size_t kScaledCopyBytes = size_t{24} << 20U;
 constexpr double kScaledChunkWork = 3000;
 constexpr double kChunkWork = 4e6;
+// The updated rows are still in cache when a keeper comes to them, at the end of a sprint.
+constexpr double kSprintWork = 16e3;
 
 }  // namespace
 
@@ -31,6 +33,8 @@ PrimalForm::PrimalForm(const Problem& problem, std::span<const double> start)
           16),
       steps_are_alike_(rule_.row_weights.empty() && rule_.class_weights.empty() &&
                        !problem.has_penalty()),
+      sprint_length_(
+          std::min(Sprint::kMostUpdates, static_cast<size_t>(kSprintWork / RowWork(matrix_)) + 1)),
       dots_(rule_.planes),
       scores_(rule_.planes) {
   if (!problem.scaling.empty()) {
@@ -85,7 +89,7 @@ void PrimalForm::Load(RowList upcoming, size_t count) {
 std::span<const uint32_t> PrimalForm::RunAhead(size_t& from, uint64_t most) {
   if (!steps_are_alike_ || active_.size() > 1) return {};
   scan_.bias = *sprint_.bias;
-  sprint_.most_updates = std::min<uint64_t>(most, Sprint::kMostUpdates);
+  sprint_.most_updates = std::min<uint64_t>(most, sprint_length_);
   sprint_.updates = 0;
   Screen* screen = screens_.current();
   from = screen == nullptr ? kernels_->sprint(matrix_, scan_, from, sprint_)

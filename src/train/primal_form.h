@@ -69,6 +69,7 @@ class PrimalForm : public Form {
   size_t chunk_rows_;
   bool in_sequence_ = false;
   bool steps_are_alike_;
+  size_t sprint_length_;
   Sprint sprint_;
   std::vector<const double*> active_weights_;
   std::vector<double> dots_;
