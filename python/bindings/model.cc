@@ -3,6 +3,7 @@
 #include <nanobind/stl/filesystem.h>
 
 #include "checks.h"
+#include "column_names.h"
 #include "convert.h"
 #include "encoder.h"
 #include "linear_scorer.h"
@@ -154,6 +155,32 @@ nb::list Columns(const Model& model) {
   return columns;
 }
 
+// Where each column that gives features stands in X.
+std::vector<size_t> FeaturePositions(const Model& model, const std::vector<std::string>& names,
+                                     size_t width) {
+  const std::vector<Column>& columns = model.schema.columns;
+  const ColumnMatch match = FindModelColumns(model.schema, names, width);
+  if (!match.absent.empty()) {
+    throw DataError(fmt::format("X is missing the columns {}, which the model needs",
+                                nb::repr(nb::cast(match.absent)).c_str()));
+  }
+  if (match.misfit) {
+    throw DataError(
+        fmt::format("the model has no column names, and by position the column {} would be its "
+                    "feature {}; drop that column, or pass X.to_numpy() if that is meant",
+                    Quoted(names[match.misfit->first]), Quoted(match.misfit->second)));
+  }
+  if (!match.positions) {
+    throw DataError(fmt::format("X has {} columns, but the model needs {}", width,
+                                std::ranges::count_if(columns, GivesFeatures)));
+  }
+  std::vector<size_t> positions;
+  for (size_t k = 0; k < columns.size(); ++k) {
+    if (GivesFeatures(columns[k])) positions.push_back((*match.positions)[k].value_or(0));
+  }
+  return positions;
+}
+
 }  // namespace
 
 void BindModel(nb::module_& module) {
@@ -175,6 +202,7 @@ void BindModel(nb::module_& module) {
           "indices", [](const Model& model) { return ToNumpy(model.schema.indices); },
           nb::rv_policy::move)
       .def_prop_ro("columns", &Columns)
+      .def("feature_positions", &FeaturePositions)
       .def("planes", &Planes)
       .def("expansion", &Expansion)
       .def("described", &Described, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())

@@ -24,11 +24,13 @@ def features_for(model: _core.Model, X: Any) -> Any:
         X = X if isinstance(X, np.ndarray) else np.asarray(X, dtype=object)
         if X.ndim != 2:
             raise ValueError(f"Expected a table of rows, but X has the shape {X.shape}")
-    names = list(X.columns) if is_frame else None
-    positions = _positions(model, names, X.shape[1])
+    names = list(X.columns) if is_frame else []
+    # A frame whose columns are only numbered has no header.
+    has_header = any(isinstance(name, str) for name in names)
+    positions = model.feature_positions(list(map(str, names)) if has_header else [], X.shape[1])
     roles = [role for _, role in model.columns if role in _FEATURE_ROLES]
     columns = [
-        _cells(np.asarray(X[:, j] if names is None else X[names[j]]), role)
+        _cells(np.asarray(X[names[j]] if is_frame else X[:, j]), role)
         for j, role in zip(positions, roles, strict=True)
     ]
     return _inputs.from_rows(model.encode(columns, X.shape[0]))
@@ -42,25 +44,6 @@ def _select_indices(model: _core.Model, X: Any) -> Any:
     known = wanted[places] == given.col
     entries = (given.data[known], (given.row[known], places[known]))
     return sparse.csr_array(entries, shape=(X.shape[0], len(wanted)))
-
-
-def _positions(model: _core.Model, names: list[Any] | None, width: int) -> list[int]:
-    """Where each feature column stands: by name, or else by position as on the command line."""
-    if names is not None and model.has_header and any(isinstance(name, str) for name in names):
-        exact = {str(name): j for j, name in enumerate(names)}
-        loose = {_core.match_key(name): j for name, j in exact.items()}
-        wanted = [name for name, role in model.columns if role in _FEATURE_ROLES]
-        found = [exact.get(name, loose.get(_core.match_key(name), -1)) for name in wanted]
-        absent = [name for name, j in zip(wanted, found, strict=True) if j < 0]
-        if absent:
-            raise ValueError(f"X is missing the columns {absent}, which the model needs")
-        return found
-    roles = [role for _, role in model.columns]
-    features = [role for role in roles if role in _FEATURE_ROLES]
-    for present in (roles, [role for role in roles if role != "label"], features):
-        if len(present) == width:
-            return [j for j, role in enumerate(present) if role in _FEATURE_ROLES]
-    raise ValueError(f"X has {width} columns, but the model needs {len(features)}")
 
 
 def _cells(column: NDArray[Any], role: str) -> tuple[NDArray[np.float64], list[str] | None]:

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
+#include "column_names.h"
 #include "layout.h"
 #include "novikoff/schema.h"
 
@@ -12,10 +12,8 @@ namespace novikoff {
 // Whether a row is the header, as far as the model's own columns tell.
 std::optional<bool> IsHeaderFor(const Schema& schema, const Cells& row);
 
-// For each column of the schema, its position in the file, if it is there. They are matched by name
-// if the file has theirs, and else by position. Throws DataError if a feature's column is missing.
-std::vector<std::optional<size_t>> MatchColumns(const Schema& schema, const Layout& layout,
-                                                const std::string& file,
-                                                const ReadOptions& options);
+// FindModelColumns for a file. Throws DataError if it fails.
+Positions MatchColumns(const Schema& schema, const Layout& layout, const std::string& file,
+                       const ReadOptions& options);
 
 }  // namespace novikoff

@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 
+#include "column_names.h"
 #include "numbers.h"
 #include "text.h"
 
@@ -144,31 +145,6 @@ bool HasRowNames(const Split& split, size_t row) {
     previous = number;
   }
   return true;
-}
-
-bool NamesALabel(const std::string& name) {
-  static const std::set<std::string> names = {"label",   "class",  "target",  "y",
-                                              "outcome", "result", "response"};
-  return names.contains(Fold(name));
-}
-
-bool NamesAnId(const std::string& name, size_t column) {
-  static const std::set<std::string> names = {
-      "id", "uuid", "guid", "identifier", "rowid", "rownames", "row number", "编号", "序号"};
-  // Spreadsheets and data frames put their row numbers first.
-  static const std::set<std::string> first_names = {"",   "#",   "index", "row",
-                                                    "no", "no.", "nr",    "nr."};
-  const std::string key = Fold(name);
-  if (names.contains(key) || key.starts_with("unnamed: 0") ||
-      (column == 0 && first_names.contains(key)))
-    return true;
-  const auto is_break = [](char c) { return c == ' ' || c == '_' || c == '-' || c == '.'; };
-  if (key.size() < 4 || (key.starts_with("has") && is_break(key[3]))) return false;
-  const char before = name.size() < 3 ? ' ' : name[name.size() - 3];
-  const bool ends_camel_case =
-      (name.ends_with("Id") || name.ends_with("ID")) && before >= 'a' && before <= 'z';
-  return (key.starts_with("id") && is_break(key[2])) ||
-         (key.ends_with("id") && is_break(key[key.size() - 3])) || ends_camel_case;
 }
 
 }  // namespace novikoff

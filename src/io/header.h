@@ -20,7 +20,5 @@ HeaderGuess GuessHeader(const Split& split, size_t row);
 bool HasRowNames(const Split& split, size_t row);
 
 bool IsNumber(const std::string& cell);
-bool NamesALabel(const std::string& name);
-bool NamesAnId(const std::string& name, size_t column);
 
 }  // namespace novikoff

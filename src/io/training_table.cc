@@ -4,8 +4,8 @@
 #include <map>
 
 #include "classes.h"
+#include "column_names.h"
 #include "column_type.h"
-#include "header.h"
 #include "novikoff/error.h"
 #include "numbers.h"
 #include "stray_rows.h"

@@ -71,6 +71,18 @@ def test_a_loaded_model_scores_a_raw_data_frame(read, model):
         estimator.predict(frame[list(frame.columns)[2:]])
 
 
+def test_a_model_without_names_matches_a_frame_as_the_command_line_does(write, model):
+    run("train", write("1,5,no|2,7,no|8,1,yes|9,3,yes"), "-o", model)
+    estimator = novikoff.load(model)
+    expected = estimator.decision_function([[1, 6]])
+    for columns in ({"x2": [6], "x1": [1]}, {"a": [1], "b": [6]}, {0: [1], 1: [6]}):
+        assert estimator.decision_function(pandas.DataFrame(columns)) == expected
+    with pytest.raises(ValueError, match="the column 'id' would be its feature 'x1'"):
+        estimator.predict(pandas.DataFrame({"id": [77], "a": [1], "b": [6]}))
+    with pytest.raises(ValueError, match="X has 1 columns, but the model needs 2"):
+        estimator.predict([[1]])
+
+
 def test_a_loaded_model_learns_on_and_keeps_its_columns(model):
     run("train", LOANS, "-o", model)
     frame = pandas.read_csv(LOANS)
