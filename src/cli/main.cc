@@ -3,11 +3,13 @@
 
 #include "arguments.h"
 #include "console.h"
+#include "heap.h"
 #include "novikoff/error.h"
 
 int main(int count, char** words) {
   using novikoff::Complain;
   novikoff::HandleSignals();
+  novikoff::PrepareHeap();
   try {
     if (const auto arguments = novikoff::ParseArguments(count, words)) {
       novikoff::CheckOutputs(*arguments);
