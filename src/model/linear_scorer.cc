@@ -88,8 +88,9 @@ void LinearScorer::PredictByTable(std::span<int32_t> classes, Job& job) const {
 void LinearScorer::PredictRange(size_t begin, size_t end, int32_t* classes, double* scores) const {
   // Several planes go over a block more than once, so it must stay in cache.
   constexpr size_t kMostRows = 512;
-  // A row of a few values would leave most of a vector empty.
-  const bool by_rows = matrix_.is_sparse() || (IsRowMajor(matrix_) && matrix_.columns > 3);
+  // A row of a few values would leave most of a vector empty, unless it meets several planes.
+  const bool by_rows =
+      matrix_.is_sparse() || (IsRowMajor(matrix_) && (matrix_.columns > 3 || planes() > 1));
   const size_t block = by_rows ? (planes() == 1 ? 128 : 16) : kMostRows;
   std::array<double, kMostRows> masses;
   Buffer<double> scratch(scores == nullptr ? std::min(block, end - begin) * planes() : 0);

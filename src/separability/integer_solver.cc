@@ -171,6 +171,7 @@ IntegerRow SolveAffineKernel(const std::vector<IntegerRow>& equations, size_t un
   residual[0] = 1;
   IntegerRow solution(unknowns);
   std::vector<SlicedRow> sliced;
+  sliced.reserve(unknowns);
   for (const IntegerRow* equation : system) sliced.emplace_back(*equation);
   mpz_class dot;
   mpz_class scratch;
