@@ -85,6 +85,15 @@ HWY_INLINE size_t StoreChosen(Tag tag, hn::Vec<Tag> lanes, hn::Mask<Tag> chosen,
   return hn::CountTrue(tag, chosen);
 }
 
+// Calls action.template operator()<size>(first) on groups of planes that fit in registers.
+template <size_t kLargest, class Action>
+HWY_INLINE void InGroups(size_t first, size_t count, const Action& action) {
+  for (; first + kLargest <= count; first += kLargest) action.template operator()<kLargest>(first);
+  if constexpr (kLargest > 1) {
+    if (first < count) InGroups<kLargest - 1>(first, count, action);
+  }
+}
+
 // PortableSum of lanes that lie `stride` apart in memory.
 HWY_INLINE double FoldPortable(const double* lanes, size_t stride) {
   const auto pair = [&](size_t lane) { return lanes[lane * stride] + lanes[(lane + 4) * stride]; };
