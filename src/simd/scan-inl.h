@@ -9,7 +9,7 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 
 #include "row_kernels.h"
 
@@ -39,10 +39,12 @@ class Scanner {
       sign_ = PlusOrMinus(scan_.labels[kConsecutive ? Row(from) : scan_.label_rows[from]] ==
                           scan_.positive);
       found_.mass = rows_.template Estimate<1>(Row(from), Row(ahead), &scan_.weights, &found_.dot);
-      lead_ = sign_ * (found_.dot + scan_.bias) - scan_.margin;
-      if (!(lead_ > scan_.bound.For(found_.mass) &&
-            lead_ < std::numeric_limits<double>::infinity()))
-        break;
+      // All else goes to the side that does not wait for the dot.
+      const double offset = sign_ * scan_.bias - scan_.margin;
+      const double signed_dot = sign_ * found_.dot;
+      if (signed_dot > scan_.bound.For(found_.mass) - offset && signed_dot < HUGE_VAL) continue;
+      lead_ = signed_dot + offset;
+      break;
     }
     return from;
   }
@@ -52,7 +54,8 @@ class Scanner {
     size_t updates = 0;
     for (; updates < sprint.most_updates; ++from) {
       from = NextSuspect(from);
-      if (from == scan_.count || !SignIsSure(lead_, scan_.bound.For(found_.mass))) break;
+      if (from == scan_.count || !(lead_ < -scan_.bound.For(found_.mass) && lead_ > -HUGE_VAL))
+        break;
       if (HWY_UNLIKELY(sprint.loss != nullptr)) {
         rows_.template PortableDots<1>(Row(from), &scan_.weights, &found_.dot);
         *sprint.loss += std::abs(found_.dot + scan_.bias);
