@@ -26,6 +26,13 @@ double SparseDistance(const MatrixBuffer& a, size_t a_row, const MatrixBuffer& b
 
 }  // namespace
 
+double DistanceErrorShare(std::span<const double> row) {
+  double squares = 0;
+  double steps = 0;
+  for (const double value : row) steps += squares += value * value;
+  return steps + 16 * squares;
+}
+
 double GramLayout::Work(const Matrix& rows) const {
   if (precomputed()) return 8;
   return (sparse ? RowWork(rows) / 4 : static_cast<double>(columns) + 24) / 4;
@@ -45,11 +52,12 @@ void GramSources<T>::Append(const RowScaler& scaler, RowList rows) {
        ++row) {
     const double* z = rows_.values.data() + rows_.view().offset(row);
     const double* z_end = rows_.values.data() + rows_.view().offset(row + 1);
-    // Floats are estimates, so any order of the sum will do.
-    const double norm =
-        kIsFloat ? std::transform_reduce(z, z_end, z, 0.0) : std::inner_product(z, z_end, z, 0.0);
-    norms_.push_back(norm);
-    if (!kIsFloat) continue;
+    const double norm = std::inner_product(z, z_end, z, 0.0);
+    if (!kIsFloat) {
+      norms_.push_back(norm);
+      continue;
+    }
+    error_shares_.push_back(DistanceErrorShare({z, z_end}));
     narrowed_.resize(narrowed_.size() + dense_width());
     float* end = std::transform(z, z_end, narrowed_.end() - dense_width(),
                                 [](double value) { return static_cast<float>(-2 * value); });
@@ -65,6 +73,7 @@ void GramSources<T>::Clear() {
   rows_.Clear();
   narrowed_.clear();
   norms_.clear();
+  error_shares_.clear();
 }
 
 template <Real T>

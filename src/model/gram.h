@@ -26,6 +26,12 @@ struct GramLayout {
   double Work(const Matrix& rows) const;
 };
 
+// The float distance of two rows errs by at most the sum of their shares, in units of float's
+// rounding. Each step of the dot errs by at most both rows' squares up to there. The rounding of
+// the rows, of the products, of the norms, of the last two steps and of gamma adds 16 times them
+// all.
+double DistanceErrorShare(std::span<const double> row);
+
 // Scaled rows, one after another.
 template <Real T>
 class GramSources {
@@ -35,8 +41,8 @@ class GramSources {
   void Append(const RowScaler& scaler, RowList rows);
   void Clear();
   size_t size() const { return ids_.size(); }
-  // For sparse rows, and for float.
-  double squared_norm(size_t source) const { return norms_[source]; }
+  // For float.
+  double error_share(size_t source) const { return error_shares_[source]; }
 
  private:
   template <Real>
@@ -51,7 +57,9 @@ class GramSources {
   std::vector<uint32_t> ids_;
   MatrixBuffer rows_;
   Buffer<float> narrowed_;
+  // Squared, of sparse rows.
   std::vector<double> norms_;
+  std::vector<double> error_shares_;
 };
 
 // Scaled rows in panels of kPanelRows<T>. The last panel is padded with zeros.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace novikoff {
 namespace {
@@ -10,25 +9,21 @@ namespace {
 constexpr uint32_t kNone = UINT32_MAX;
 
 // A float term's relative error, in units of float's rounding, is at most a fixed part, from the
-// exponential and from the terms that it is added to, and a part from the squared distance. Each
-// of the dot's d steps errs by at most |x|^2 + |z|^2. The rounding of the rows, of the norms, of
-// the last two steps and of gamma adds 16 times that. A twentieth more covers second-order effects.
+// exponential and from the terms that it is added to, and gamma times the error of the squared
+// distance, which is the sum of both rows' shares. A twentieth more covers second-order effects.
 constexpr double kUnit = 1.05 * 0x1p-24;
 constexpr double kFixedError = kUnit * (ScoreTable<float>::kFloatTerms + 8);
-double ErrorPerNorm(const GramLayout& layout) {
-  return kUnit * static_cast<double>(layout.columns + 16) * layout.kernel.gamma;
-}
 
-std::vector<double> SquaredNorms(const Problem& problem, const RowScaler& scaler) {
+std::vector<double> ErrorShares(const Problem& problem, const RowScaler& scaler) {
   MatrixBuffer scaled(problem.features.columns, false);
-  std::vector<double> norms(problem.features.rows);
+  std::vector<double> shares(problem.features.rows);
   for (size_t i = 0; i < problem.rows.size(); ++i) {
     scaled.Clear();
     scaler.Append(problem.rows.subspan(i), 1, scaled);
     const double* x = scaled.values.data();
-    norms[problem.rows[i]] = std::transform_reduce(x, x + scaled.columns, x, 0.0);
+    shares[problem.rows[i]] = DistanceErrorShare({x, scaled.columns});
   }
-  return norms;
+  return shares;
 }
 
 }  // namespace
@@ -44,23 +39,21 @@ std::unique_ptr<RbfFilter> RbfFilter::IfSuitable(const Problem& problem, const G
     const double step = problem.rule.eta * problem.rule.Weight(row);
     if (step < 1e-6 || step > 1e20) return nullptr;
   }
-  std::vector<double> norms = SquaredNorms(problem, scaler);
-  if (!(ErrorPerNorm(layout) * *std::max_element(norms.begin(), norms.end()) < 0.01))
-    return nullptr;
-  return std::make_unique<RbfFilter>(problem, layout, scaler, std::move(norms));
+  std::vector<double> shares = ErrorShares(problem, scaler);
+  if (!(kUnit * gamma * *std::max_element(shares.begin(), shares.end()) < 0.01)) return nullptr;
+  return std::make_unique<RbfFilter>(problem, layout, scaler, std::move(shares));
 }
 
 RbfFilter::RbfFilter(const Problem& problem, const GramLayout& layout, const RowScaler& scaler,
-                     std::vector<double> squared_norms)
+                     std::vector<double> error_shares)
     : problem_(problem),
+      layout_(layout),
       scaler_(scaler),
-      squared_norms_(std::move(squared_norms)),
-      error_per_norm_(ErrorPerNorm(layout)),
+      error_shares_(std::move(error_shares)),
       table_(problem, layout, scaler),
       support_of_(problem.features.rows, kNone),
       support_(layout),
-      query_(layout),
-      worker_(layout) {}
+      query_(layout) {}
 
 void RbfFilter::Load(RowList chunk, bool is_last_visit) {
   chunk_ = chunk;
@@ -68,9 +61,10 @@ void RbfFilter::Load(RowList chunk, bool is_last_visit) {
 }
 
 double RbfFilter::Read(size_t position, double* scores) const {
-  const auto [sum, norm_sum] = table_.Read(position, scores);
+  const auto [sum, share_sum] = table_.Read(position, scores);
   // The last part is for terms below 2^-100, which float rounds up, and for adding the bias.
-  return kFixedError * sum + error_per_norm_ * (squared_norms_[chunk_[position]] * sum + norm_sum) +
+  return kFixedError * sum +
+         kUnit * layout_.kernel.gamma * (error_shares_[chunk_[position]] * sum + share_sum) +
          0x1p-50 * step_sum_;
 }
 
@@ -80,10 +74,17 @@ void RbfFilter::Recompute(size_t position, double* scores) {
   query_.Clear();
   query_.Append(scaler_, chunk_.subspan(position, 1));
   values_.resize(support_.panel_count() * kRows);
-  for (size_t panel = 0; panel < support_.panel_count(); ++panel) {
-    worker_.Open(support_, panel);
-    worker_.Evaluate(query_, 0, 1, &values_[panel * kRows]);
-  }
+  // Threads pay only once the support rows have outgrown the cache.
+  const size_t panels = support_.panel_count();
+  const size_t threads =
+      problem_.job.ThreadsFor(static_cast<double>(support_.size() * layout_.columns) / 3);
+  problem_.job.ForEach(threads, threads, [&](size_t part, size_t /*worker*/) {
+    GramWorker<double> worker(layout_);
+    for (size_t panel = panels * part / threads; panel < panels * (part + 1) / threads; ++panel) {
+      worker.Open(support_, panel);
+      worker.Evaluate(query_, 0, 1, &values_[panel * kRows]);
+    }
+  });
   std::fill_n(scores, problem_.rule.planes, 0.0);
   for (auto term = history_.begin(); term != history_.end();) {
     // A run of one plane's terms stays in a register.

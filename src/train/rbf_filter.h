@@ -16,7 +16,7 @@ class RbfFilter {
                                                const RowScaler& scaler);
 
   RbfFilter(const Problem& problem, const GramLayout& layout, const RowScaler& scaler,
-            std::vector<double> squared_norms);
+            std::vector<double> error_shares);
 
   void Load(RowList chunk, bool is_last_visit);
   // Writes the scores at a position, and returns their error bound.
@@ -30,10 +30,10 @@ class RbfFilter {
 
  private:
   const Problem& problem_;
+  GramLayout layout_;
   const RowScaler& scaler_;
   // Of each row of the data, scaled.
-  std::vector<double> squared_norms_;
-  double error_per_norm_;
+  std::vector<double> error_shares_;
   ScoreTable<float> table_;
   RowList chunk_;
 
@@ -43,7 +43,6 @@ class RbfFilter {
   std::vector<uint32_t> support_of_;
   GramTargets<double> support_;
   GramSources<double> query_;
-  GramWorker<double> worker_;
   Buffer<double> values_;
 
   double step_sum_ = 0;

@@ -135,7 +135,7 @@ void ScoreTable<T>::AddTerms(const GramTargets<T>& targets, size_t panel,
   for (const Term& term : terms) {
     largest[0] = std::max(largest[0], std::abs(term.coefficient));
     largest[1] =
-        std::max(largest[1], std::abs(term.coefficient) * waiting_.squared_norm(term.support));
+        std::max(largest[1], std::abs(term.coefficient) * waiting_.error_share(term.support));
   }
   for (size_t k = 0; k < 2; ++k) {
     kernels_.add_line(scratch.worker.totals(), largest[k], lines.line(planes_ + k) + panel * kRows);

@@ -26,7 +26,7 @@ class ScoreTable {
   void Load(RowList chunk, bool is_last_visit);
 
   // Writes the scores of the row at a position. A float table also gives two sums over their
-  // terms, or more than those: of |step| K, and of |step| K |z|^2.
+  // terms, or more than those: of |step| K, and of |step| K DistanceErrorShare(z).
   std::array<double, 2> Read(size_t position, double* scores) const;
 
   // An update at a position of the chunk.

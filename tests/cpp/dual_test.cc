@@ -133,6 +133,18 @@ TEST(Kernels, FloatFilterMakesTheUpdatesOfDoubles) {
   }
 }
 
+// With this many values in the support rows, threads share the redoing of a close call.
+TEST(Kernels, CloseCallsOnManySupportRows) {
+  Random random(1);
+  const Case data = MakeCase(random, {2050, 4000, Values::kBell, 2, 1});
+  const TrainOptions options = {.order = Order::kCyclic,
+                                .scale = Scale::kNone,
+                                .kernel = KernelType::kRbf,
+                                .max_epochs = 1,
+                                .max_updates = 760};
+  EXPECT_EQ(TrainTraced(data.view(), options, 3).rows, TrainTraced(data.view(), options).rows);
+}
+
 // The last pass in file order stops updating the scores of the rows behind it.
 TEST(Kernels, TheLastPassMakesTheUpdatesOfAnyOther) {
   for (const size_t rows : {700U, 2300U}) {
