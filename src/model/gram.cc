@@ -27,10 +27,10 @@ double SparseDistance(const MatrixBuffer& a, size_t a_row, const MatrixBuffer& b
 }  // namespace
 
 double DistanceErrorShare(std::span<const double> row) {
-  double squares = 0;
-  double steps = 0;
-  for (const double value : row) steps += squares += value * value;
-  return steps + 16 * squares;
+  const double* end = row.data() + row.size();
+  return std::transform_reduce(row.data(), end, 0.0, std::plus(), [=](const double& value) {
+    return static_cast<double>(end - &value + 16) * value * value;
+  });
 }
 
 double GramLayout::Work(const Matrix& rows) const {
@@ -52,9 +52,8 @@ void GramSources<T>::Append(const RowScaler& scaler, RowList rows) {
        ++row) {
     const double* z = rows_.values.data() + rows_.view().offset(row);
     const double* z_end = rows_.values.data() + rows_.view().offset(row + 1);
-    const double norm = std::inner_product(z, z_end, z, 0.0);
     if (!kIsFloat) {
-      norms_.push_back(norm);
+      norms_.push_back(std::inner_product(z, z_end, z, 0.0));
       continue;
     }
     error_shares_.push_back(DistanceErrorShare({z, z_end}));
@@ -62,7 +61,7 @@ void GramSources<T>::Append(const RowScaler& scaler, RowList rows) {
     float* end = std::transform(z, z_end, narrowed_.end() - dense_width(),
                                 [](double value) { return static_cast<float>(-2 * value); });
     end[0] = 1;
-    end[1] = static_cast<float>(norm);
+    end[1] = static_cast<float>(std::transform_reduce(z, z_end, z, 0.0));
   }
   if (kIsFloat) rows_.Clear();
 }
