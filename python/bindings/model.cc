@@ -172,7 +172,7 @@ std::vector<size_t> FeaturePositions(const Model& model, const std::vector<std::
   }
   if (!match.positions) {
     throw DataError(fmt::format("X has {} columns, but the model needs {}", width,
-                                std::ranges::count_if(columns, GivesFeatures)));
+                                CountFeatureColumns(model.schema)));
   }
   std::vector<size_t> positions;
   for (size_t k = 0; k < columns.size(); ++k) {

@@ -1,6 +1,7 @@
 // Training: at once, in batches, and in the pieces that novikoff.dask puts together.
 #include <nanobind/stl/tuple.h>
 
+#include "batches.h"
 #include "checks.h"
 #include "convert.h"
 #include "export.h"
@@ -25,18 +26,14 @@ nb::tuple Run(const nb::tuple& given, const nb::dict& given_options, TrainState*
 }
 
 DataSummary Summarize(const nb::tuple& given, const nb::dict& given_options) {
-  Dataset data = DatasetOf(given);
+  const Dataset data = DatasetOf(given);
   const TrainOptions options = OptionsOf(given_options);
   return Released(1, [&](const Context& context) {
     Job job(context);
     Validate(options);
     CheckDataset(data, job);
-    CheckOptionsFitData(options, data);
-    const OwnedMatrix features = AsRowMajor(data.features, job);
-    data.features = features.view;
-    const Rule rule = MakeRule(data, options);
     DataSummary summary;
-    AddToSummary(data, RowsThatCount(data, rule, options, job), rule, options, true, job, summary);
+    SummarizeBatch(data, options, job, summary);
     return summary;
   });
 }

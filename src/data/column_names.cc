@@ -1,5 +1,6 @@
 #include "column_names.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -64,6 +65,10 @@ std::optional<Positions> MatchByPosition(const Schema& schema, size_t width) {
     if (count == width) return positions;
   }
   return std::nullopt;
+}
+
+size_t CountFeatureColumns(const Schema& schema) {
+  return static_cast<size_t>(std::ranges::count_if(schema.columns, GivesFeatures));
 }
 
 std::vector<std::string> Absent(const Schema& schema, const Positions& positions) {

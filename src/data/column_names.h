@@ -21,6 +21,7 @@ Positions MatchByName(const Schema& schema, const std::vector<std::string>& name
 // The table has all the training file's columns, all but the label, or only those that give
 // features.
 std::optional<Positions> MatchByPosition(const Schema& schema, size_t width);
+size_t CountFeatureColumns(const Schema& schema);
 // The columns that give features and have no position.
 std::vector<std::string> Absent(const Schema& schema, const Positions& positions);
 

@@ -10,14 +10,6 @@
 #include "text.h"
 
 namespace novikoff {
-namespace {
-
-size_t CountFeatureColumns(const Schema& schema) {
-  return static_cast<size_t>(
-      std::count_if(schema.columns.begin(), schema.columns.end(), GivesFeatures));
-}
-
-}  // namespace
 
 std::optional<bool> IsHeaderFor(const Schema& schema, const Cells& row) {
   if (schema.has_header &&

@@ -1,6 +1,7 @@
 #include "batches.h"
 
 #include "checks.h"
+#include "matrix_buffer.h"
 #include "random.h"
 #include "setup.h"
 
@@ -13,16 +14,21 @@ void CheckStreamable(const TrainOptions& options) {
   }
 }
 
+void SummarizeBatch(Dataset batch, const TrainOptions& options, Job& job, DataSummary& summary) {
+  CheckOptionsFitData(options, batch);
+  const OwnedMatrix features = AsRowMajor(batch.features, job);
+  batch.features = features.view;
+  const Rule rule = MakeRule(batch, options);
+  AddToSummary(batch, RowsThatCount(batch, rule, options, job), rule, options, true, job, summary);
+}
+
 TrainResult TrainInBatches(const BatchPass& pass, TrainOptions options, const Context& context) {
   Validate(options);
   CheckStreamable(options);
   Job job(context);
   DataSummary summary;
   pass(std::nullopt, [&](const Dataset& batch) {
-    CheckOptionsFitData(options, batch);
-    const Rule rule = MakeRule(batch, options);
-    AddToSummary(batch, RowsThatCount(batch, rule, options, job), rule, options, true, job,
-                 summary);
+    SummarizeBatch(batch, options, job, summary);
     return true;
   });
   if (summary.rows == 0) ThrowNoWeight();

@@ -5,7 +5,9 @@
 #include <functional>
 #include <optional>
 
+#include "defaults.h"
 #include "novikoff/train.h"
+#include "parallel.h"
 
 namespace novikoff {
 
@@ -18,5 +20,8 @@ using BatchPass = std::function<void(std::optional<uint64_t> seed,
 void CheckStreamable(const TrainOptions& options);
 
 TrainResult TrainInBatches(const BatchPass& pass, TrainOptions options, const Context& context);
+
+// Adds a valid batch to what the defaults and the scaling are taken from.
+void SummarizeBatch(Dataset batch, const TrainOptions& options, Job& job, DataSummary& summary);
 
 }  // namespace novikoff

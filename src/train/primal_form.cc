@@ -60,10 +60,10 @@ PrimalForm::PrimalForm(const Problem& problem, std::span<const double> start)
   sprint_.largest = &largest_;
   if (problem.options.plateau) plateau_.emplace(problem);
   const auto has_gap = [](uint32_t row, uint32_t next) { return next != row + 1; };
-  in_sequence_ =
+  scan_.consecutive =
+      !chunk_scaler_ &&
       (problem.options.order == Order::kCyclic || problem.options.order == Order::kRestart) &&
       std::adjacent_find(problem.rows.begin(), problem.rows.end(), has_gap) == problem.rows.end();
-  scan_.consecutive = in_sequence_ && !chunk_scaler_;
 
   coefficients_.Read(start);
   std::iota(active_.begin(), active_.end(), 0);
@@ -217,7 +217,7 @@ bool PrimalForm::EndEpoch(uint64_t updates) {
   }
   if (active_.size() == 1 && !chunk_scaler_ && !problem_.has_penalty() && rule_.margin == 0) {
     screens_.Review(
-        {matrix_, *kernels_, problem_.rows, rule_, coefficients_, active_[0], in_sequence_},
+        {matrix_, *kernels_, problem_.rows, rule_, coefficients_, active_[0], scan_.consecutive},
         updates);
   }
   return active_.empty();

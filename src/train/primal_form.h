@@ -67,7 +67,6 @@ class PrimalForm : public Form {
   MatrixBuffer scaled_;
   Buffer<uint32_t> in_order_;
   size_t chunk_rows_;
-  bool in_sequence_ = false;
   bool steps_are_alike_;
   size_t sprint_length_;
   Sprint sprint_;
