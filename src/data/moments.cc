@@ -49,15 +49,22 @@ void CheckRange(const Moments& moments, size_t column) {
       column + 1, moments.peaks[column]));
 }
 
+size_t RowsBetweenPolls(const Matrix& matrix) {
+  return static_cast<size_t>(1e7 / RowWork(matrix)) + 1;
+}
+
 // Columns `begin` to `end`. Meanwhile each one's sums lie side by side, so a value meets one line
 // of the cache instead of five.
 void AddSparse(const Matrix& matrix, RowList rows, size_t begin, size_t end,
                const MomentArrays& arrays, Job& job) {
   Buffer<ColumnMoments> own(end - begin);
   for (size_t j = begin; j < end; ++j) own[j - begin] = ColumnMoments::Of(arrays, j);
-  for (size_t i = 0; i < rows.size(); ++i) {
+  for (size_t i = 0, next_poll = 0; i < rows.size(); ++i) {
     constexpr size_t kAhead = 8;
-    if (i % 4096 == 0) job.Poll();
+    if (i == next_poll) {
+      job.Poll();
+      next_poll += RowsBetweenPolls(matrix);
+    }
     if (i + kAhead < rows.size()) PrefetchRow(matrix, rows[i + kAhead]);
     ForEachValue(matrix, rows[i], [=, data = own.data()](size_t column, double value) {
       if (column - begin < end - begin) data[column - begin].Add(value);
@@ -85,7 +92,7 @@ void Moments::Add(const Matrix& matrix, RowList list, Job& job) {
                 arrays, job);
     });
   } else {
-    const auto block = static_cast<size_t>(1e7 / RowWork(matrix)) + 1;
+    const size_t block = RowsBetweenPolls(matrix);
     for (size_t first = 0; first < list.size(); first += block) {
       job.Poll();
       GetArrayKernels().add_moments(
