@@ -23,6 +23,7 @@ enum class FastPath : uint8_t {
   kFloatRbf,
   kLastPassSkip,
   kWeightTable,
+  kKnotVectors,
   kShortDecimals,
   kHugePageHeap,
   // Asked for by name, so it has a witness and no switch.

@@ -23,6 +23,14 @@ thread_local bool is_in_parallel_step = false;
 
 }  // namespace
 
+Context RecordingNotes(Context context, std::vector<Message>& notes) {
+  context.note = [&notes, tell = context.note](const Message& note) {
+    notes.push_back(note);
+    if (tell) tell(note);
+  };
+  return context;
+}
+
 size_t Job::ThreadsFor(double work) const {
   if (work < 2 * kWorkPerThread || is_in_parallel_step) return 1;
   if (threads_ == 0) {

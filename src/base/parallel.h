@@ -14,6 +14,9 @@
 
 namespace novikoff {
 
+// The same context, whose notes are also added to `notes`.
+Context RecordingNotes(Context context, std::vector<Message>& notes);
+
 class Job {
  public:
   // `context` must outlive the job.
