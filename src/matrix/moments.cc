@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "matrix/checks.h"
 #include "simd/column_kernels.h"
@@ -51,6 +52,15 @@ void CheckRange(const Moments& moments, size_t column) {
       "feature {} has values of about {:.0e}, too extreme to square; multiply the column by a "
       "constant that brings them between 1e-100 and 1e100",
       column + 1, moments.peaks[column]));
+}
+
+// Whether the rows are wide, sparse and of length 1, as TF-IDF leaves them. Their columns have been
+// weighted on purpose.
+bool HasUnitRows(const Moments& moments) {
+  if (moments.columns() < 100 || !moments.AllInRange()) return false;
+  const double values = std::accumulate(moments.counts.begin(), moments.counts.end(), 0.0);
+  return 4 * values < static_cast<double>(moments.rows * moments.columns()) &&
+         std::abs(MeanSquaredNorm(moments, {}) - 1) < 0.05;
 }
 
 size_t RowsBetweenPolls(const Matrix& matrix) {
@@ -181,6 +191,7 @@ void CheckSpreads(const Moments& moments) {
 Scaling StandardScaling(const Moments& moments, bool center) {
   Scaling scaling = {std::vector<double>(moments.columns(), 0),
                      std::vector<double>(moments.columns(), 1)};
+  if (HasUnitRows(moments)) return scaling;
   for (size_t j = 0; j < moments.columns(); ++j) {
     CheckRange(moments, j);
     const Group non_zeros = NonZeros(moments, j);
@@ -191,6 +202,10 @@ Scaling StandardScaling(const Moments& moments, bool center) {
       // Magnifying a spread that is mere rounding would ruin the weights in the file's units.
       const double mean_square = scaling.centers[j] * scaling.centers[j];
       if (square < kLeastSpread * mean_square) square = mean_square;
+      // Nor must the few rows that lack a nearly universal category become far-off ones.
+      const bool is_flag = non_zeros.scatter == 0;
+      if (is_flag && non_zeros.count > 0.95 * static_cast<double>(moments.rows))
+        square = mean_square;
     } else if (non_zeros.count > 0) {
       square = non_zeros.scatter / non_zeros.count + non_zeros.mean * non_zeros.mean;
     }

@@ -57,7 +57,8 @@ void CheckSpreads(const Moments& moments);
 
 // A column that is mostly zeros is divided by the root mean square of the rest, so sparse data
 // stays sparse. Any other is centred and divided by its standard deviation. Without `center`, all
-// are treated as the former. Throws DataError if a column is out of range.
+// are treated as the former. A 0/1 column of nearly all ones is only centred, and sparse rows
+// of length 1 are left as they are. Throws DataError if a column is out of range.
 Scaling StandardScaling(const Moments& moments, bool center);
 
 // Over the scaled rows: the mean of |x|^2, and the sum of the columns' variances.
