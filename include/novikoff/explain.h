@@ -10,7 +10,7 @@
 
 namespace novikoff {
 
-// One column of a linear model, or one support row of another.
+// One column of a linear model or a scorecard, or one support row of another.
 struct Contribution {
   std::string feature;
   // The row's number or category; for a support row, its kernel value with the row. A table's
@@ -20,14 +20,16 @@ struct Contribution {
   // The typical row's number.
   double typical = 0;
   double contribution = 0;
+  // For a scorecard, the typical row's category.
+  std::string typical_category = {};
 };
 
 struct Explanation {
   int32_t predicted = 0;
   // With several classes, scores are the predicted class's lead over this one.
   int32_t runner_up = 0;
-  // The score of the typical training row, which has every feature at its mean. For a model of
-  // support rows, the bias.
+  // The score of the typical training row, which has every feature at its mean; for a scorecard, at
+  // its median or its commonest category. For a model of support rows, the bias.
   double baseline = 0;
   double score = 0;
   // Largest first. They add up to score - baseline.
@@ -47,6 +49,12 @@ struct ContributionTable {
 };
 
 ContributionTable ExplainAll(const Model& model, const Matrix& rows, const Context& context = {});
+
+// For each row, the `count` columns that push hardest towards its class, the hardest first. All
+// columns together add up to the score less the typical row's. A kernel model throws OptionError.
+using Reasons = std::vector<std::vector<Contribution>>;
+Reasons FindReasons(const Model& model, const Matrix& rows, size_t count,
+                    const Context& context = {});
 
 // The same model with each weight vector counted by its votes, instead of voting.
 Model MeanOfVotes(const Model& voted);

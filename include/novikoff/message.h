@@ -47,6 +47,12 @@ enum class Option {
   kMaxEpochs,
   kMaxUpdates,
   kBudget,
+  // For scorecards.
+  kIncreasing,
+  kDecreasing,
+  kBands,
+  kThreshold,
+  kCost,
   // What else to find out.
   kCv,
   kRepeat,
@@ -56,6 +62,8 @@ enum class Option {
   kDevice,
   // These belong to the front end. The value of kCommand is a task, such as "separable".
   kRow,
+  kReasons,
+  kKeep,
   kReport,
   kJson,
   kCommand,
@@ -87,6 +95,9 @@ enum class Code {
   kMissingValues,
   kUnseen,
   kAdvice,
+  kDrift,
+  kLeak,
+  kOutlier,
 };
 
 // Lines and columns count from 1, and 0 means that none is meant. A frame's lines are its rows.

@@ -26,6 +26,8 @@ struct Evaluation {
   uint64_t errors = 0;
   // The perceptron loss: the sum of how far each wrong row's score is from being right.
   double loss = 0;
+  // For a model with probabilities, the sum of -log p, for each row's probability p of its class.
+  std::optional<double> total_log_loss;
 
   struct ClassCounts {
     uint64_t rows = 0;
@@ -46,6 +48,7 @@ struct Evaluation {
   void Merge(const Evaluation& other);
 
   double accuracy() const;
+  std::optional<double> log_loss() const;
   uint64_t rows_of(size_t label) const;
   std::optional<double> precision(size_t label) const;
   std::optional<double> recall(size_t label) const;
@@ -64,10 +67,31 @@ std::vector<uint64_t> ClassRows(const Dataset& data);
 // The accuracy of always guessing the commonest class.
 double MajorityShare(const std::vector<uint64_t>& class_rows);
 
+// A tenth of the rows, by their probability of the positive class.
+struct Decile {
+  uint64_t rows = 0;
+  uint64_t positives = 0;
+  double least = 0;
+  double most = 0;
+  double mean = 0;
+};
+
+// The rows whose probability reaches a threshold.
+struct CutOffOutcome {
+  double threshold = 0;
+  uint64_t true_positives = 0;
+  uint64_t false_positives = 0;
+};
+
 struct Roc {
   double area = 0;
   // At most about a thousand corners of the curve.
   std::vector<RocPoint> curve;
+  // Kolmogorov and Smirnov's statistic: the most by which the two rates differ.
+  double ks = 0;
+  // Only for a model with probabilities. The likeliest rows come first, and the lowest threshold.
+  std::vector<Decile> deciles = {};
+  std::vector<CutOffOutcome> cut_offs = {};
 };
 
 // From the scores of each class's rows, which it sorts. Empty if a class has none. Throws DataError

@@ -64,7 +64,39 @@ struct KernelModel {
   double bias_rate = 0;
 };
 
-using Predictor = std::variant<LinearModel, KernelModel>;
+// The lines of a scorecard, a column after another. A column of numbers has its knots, ascending,
+// and then a line for missing numbers if training had any. A column of categories has a line for
+// each, and its cells are their places, from 0.
+struct CardLayout {
+  // Each column's first line, and then the count of lines.
+  std::vector<uint32_t> starts;
+  // Per line, the knot. NaN for missing numbers, and 0 for a category.
+  std::vector<double> knots;
+  std::vector<uint8_t> is_category;
+};
+
+// Each cell earns points, and a row's score is their total less the cut-off. A number's points lie
+// on the straight line between those of the knots around it, and are flat beyond the outer knots.
+// A cell that has no line, such as an unseen category, earns none.
+struct ScorecardModel {
+  CardLayout layout;
+  // Per line, the points of each plane, and the count of training rows.
+  std::vector<double> points;
+  std::vector<double> rows;
+  // Per column, the median or the commonest category, and CardColumn::importance.
+  std::vector<double> typical;
+  std::vector<double> importances;
+  // Per plane, the points that every row starts with, and the total that scores zero.
+  std::vector<double> base_points;
+  std::vector<double> cut_offs;
+  // Points are log-odds. With bands they are whole numbers on the scale of scorecard.h instead, and
+  // a number has those of the last knot that it reaches, or else of the first.
+  bool has_bands = false;
+
+  double bias(size_t plane) const { return base_points[plane] - cut_offs[plane]; }
+};
+
+using Predictor = std::variant<LinearModel, KernelModel, ScorecardModel>;
 
 // Of several classes, each has a score of its own. Two share one.
 constexpr size_t PlaneCount(size_t class_count) { return class_count == 2 ? 1 : class_count; }
@@ -81,6 +113,7 @@ struct Model {
 
   size_t plane_count() const { return PlaneCount(class_count); }
   const LinearModel* linear() const { return std::get_if<LinearModel>(&predictor); }
+  const ScorecardModel* scorecard() const { return std::get_if<ScorecardModel>(&predictor); }
 };
 
 // Calls the one of `handlers` that takes the model's kind of predictor. A kind that has no handler
@@ -97,10 +130,13 @@ struct Predictions {
   std::vector<int32_t> classes;
   // One row of plane_count() scores per input row.
   std::vector<double> scores;
+  // For a scorecard, one for each score. With two classes, that of the positive one.
+  std::vector<double> probabilities = {};
 };
 
 // A linear model's classes come from exact signs, and its scores are the same on every machine.
-// Throws DataError if the width is wrong or a value is not finite.
+// Throws DataError if the width is wrong or a value is not finite; a scorecard takes NaN for a
+// missing cell.
 Predictions Predict(const Model& model, const Matrix& rows, const Context& context = {});
 
 // The same, into the caller's arrays. Either may be empty.

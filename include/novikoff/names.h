@@ -16,7 +16,7 @@ template <class Enum>
 inline constexpr std::array<std::string_view, 0> kNames = {};
 template <>
 inline constexpr auto kNames<Algorithm> = std::to_array<std::string_view>(
-    {"averaged", "pla", "pocket", "dual", "voted", "fewest-errors"});
+    {"averaged", "pla", "pocket", "dual", "voted", "fewest-errors", "scorecard"});
 template <>
 inline constexpr auto kNames<Order> =
     std::to_array<std::string_view>({"cyclic", "restart", "random-cycle", "shuffle", "random"});
@@ -41,20 +41,21 @@ inline constexpr auto kNames<Role> = std::to_array<std::string_view>({"number", 
 
 template <>
 inline constexpr auto kNames<Option> = std::to_array<std::string_view>(
-    {"encoding",  "separator", "header",       "decimal",     "sheet",       "label",
-     "positive",  "weight",    "ignore",       "categorical", "numeric",     "missing",
-     "keep_case", "stream",    "algorithm",    "kernel",      "gamma",       "degree",
-     "coef0",     "order",     "zero_score",   "eta",         "margin",      "scale",
-     "no_bias",   "init",      "class_weight", "seed",        "max_epochs",  "max_updates",
-     "budget",    "cv",        "repeat",       "trace",       "trace_limit", "device",
-     "row",       "report",    "json",         "command"});
+    {"encoding",  "separator",  "header",       "decimal",     "sheet",      "label",
+     "positive",  "weight",     "ignore",       "categorical", "numeric",    "missing",
+     "keep_case", "stream",     "algorithm",    "kernel",      "gamma",      "degree",
+     "coef0",     "order",      "zero_score",   "eta",         "margin",     "scale",
+     "no_bias",   "init",       "class_weight", "seed",        "max_epochs", "max_updates",
+     "budget",    "increasing", "decreasing",   "bands",       "threshold",  "cost",
+     "cv",        "repeat",     "trace",        "trace_limit", "device",     "row",
+     "reasons",   "keep",       "report",       "json",        "command"});
 static_assert(kNames<Option>.size() == static_cast<size_t>(Option::kCommand) + 1);
 template <>
 inline constexpr auto kNames<Code> = std::to_array<std::string_view>(
     {"other", "bad_file", "bad_row", "bad_cell", "bad_label", "column_mismatch", "over_limit",
      "not_finite", "malformed_csr", "layout", "label", "column_type", "left_out", "missing_values",
-     "unseen", "advice"});
-static_assert(kNames<Code>.size() == static_cast<size_t>(Code::kAdvice) + 1);
+     "unseen", "advice", "drift", "leak", "outlier"});
+static_assert(kNames<Code>.size() == static_cast<size_t>(Code::kOutlier) + 1);
 
 template <class Enum>
 std::string_view NameOf(Enum value) {

@@ -13,6 +13,7 @@
 #include "novikoff/pipeline.h"
 #include "novikoff/report.h"
 #include "novikoff/schema.h"
+#include "novikoff/scorecard.h"
 #include "novikoff/separability.h"
 #include "novikoff/settings.h"
 #include "novikoff/table.h"

@@ -11,6 +11,7 @@
 
 #include "novikoff/explain.h"
 #include "novikoff/metrics.h"
+#include "novikoff/scorecard.h"
 #include "novikoff/separability.h"
 #include "novikoff/table.h"
 #include "novikoff/train.h"
@@ -21,11 +22,12 @@ namespace novikoff {
 class RowSample;
 struct History;
 
-// How much of the data a result keeps, for report.h to draw.
+// How much of the data a result keeps, for report.h to draw. A scorecard keeps no rows and no
+// updates. Its page needs held-out rows instead, so kUpdates cross-validates it if there are none.
 enum class Keep { kNothing, kSample, kUpdates };
 
 struct RunOptions {
-  TrainOptions train = {};
+  TrainOptions train = {.algorithm = Algorithm::kScorecard};
 
   // These stand for TrainOptions::init and class_weights, which need the features and the classes.
   // A linear model to start from. Its features and classes are matched by name.
@@ -34,6 +36,11 @@ struct RunOptions {
   std::vector<double> init = {};
   bool balanced = false;
   std::vector<std::pair<std::string, double>> class_weights = {};
+  // For a scorecard. Its probability may only rise, or only fall, with these columns: names, or
+  // positions from 1. A cut-off takes the place of any class weights.
+  std::vector<std::string> increasing = {};
+  std::vector<std::string> decreasing = {};
+  CutOff cut_off = {};
 
   // Labelled rows to measure the model on.
   std::optional<TableSource> test = {};
@@ -51,6 +58,8 @@ struct EvalResult {
   Evaluation evaluation = Evaluation(0);
   std::optional<Roc> roc = {};
   std::shared_ptr<const RowSample> sample = {};
+  // All that the user was told on the way.
+  std::vector<Message> notes = {};
 };
 
 struct TraceStep {
@@ -71,6 +80,9 @@ struct CrossValidation {
   // Over all rows. The baseline always predicts the commonest class.
   double accuracy = 0;
   double baseline = 0;
+  // Each row as the model that was not trained on it saw it. But for a scorecard, the scores of
+  // different models cannot be compared, so there the ROC's area is the mean of the folds'.
+  EvalResult held_out = {};
 };
 
 struct Spread {
@@ -95,6 +107,7 @@ struct Repeats {
 struct TrainingRun {
   // Its model owns its encoder, so it scores raw tables.
   TrainResult result;
+  // It has the notes of the whole run. Its ROC is of at most about 20,000 of the rows.
   EvalResult training;
   std::optional<EvalResult> test;
   std::optional<CrossValidation> cross_validation;
@@ -123,6 +136,11 @@ CrossValidation CrossValidate(const Table& table, const RunOptions& options,
 Repeats Repeat(const Dataset& data, const TrainOptions& options, uint32_t count,
                const Dataset* test, const Context& context = {});
 
+// A schema's features as a scorecard takes them, with the constraints of RunOptions.
+ScorecardOptions ScorecardOptionsFor(const Schema& schema, size_t feature_count,
+                                     const std::vector<std::string>& increasing = {},
+                                     const std::vector<std::string>& decreasing = {});
+
 // A linear model's weights for another encoder's features. One that is new starts at zero.
 LinearModel WarmStart(const Model& model, const Encoder& encoder);
 
@@ -130,6 +148,10 @@ LinearModel WarmStart(const Model& model, const Encoder& encoder);
 // others, has the class -1 and scores of NaN.
 Predictions Predict(const Model& model, const TableSource& source, const Context& context = {},
                     bool with_scores = true);
+
+// As the function of that name in explain.h. An empty row has none.
+Reasons FindReasons(const Model& model, const TableSource& source, size_t count,
+                    const Context& context = {});
 
 struct EvalOptions {
   // The label's column, if it is not where training had it.

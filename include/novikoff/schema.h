@@ -11,8 +11,8 @@ namespace novikoff {
 
 enum class Source { kArray, kTable, kLibsvm };
 
-// A number is one feature and a category column is one 0/1 feature per category. The rest give
-// none.
+// A number is one feature and a category column is one 0/1 feature per category, but see
+// Schema::keeps_cells. The rest give none.
 enum class Role { kNumber, kCategory, kId, kIgnored, kLabel };
 
 struct Column {
@@ -47,6 +47,9 @@ struct Schema {
   std::vector<std::string> positives = {};
   // The words for a missing value, if they are not the usual ones.
   std::optional<std::vector<std::string>> missing = {};
+  // For a scorecard. Each column is one feature: its number, or its category's place. NaN stands
+  // for a missing number and for an unseen category, so no means are needed.
+  bool keeps_cells = false;
 
   bool operator==(const Schema&) const = default;
 };

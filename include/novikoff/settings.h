@@ -15,6 +15,8 @@ struct Settings {
   RunOptions run;
   double budget = SeparabilityOptions().budget;
   Device device = Device::kCpu;
+  // Until one is named, an option of the plain hyperplane or of kernels means `averaged`.
+  bool names_algorithm = false;
 };
 
 // A switch takes "yes" or "no". A list of columns grows with each call. Throws OptionError for text

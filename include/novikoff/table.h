@@ -108,6 +108,9 @@ class Encoder {
   // Learns the categories and the means from some rows of a table, by default from all.
   static Encoder Fit(const Table& table, std::span<const uint32_t> rows = {},
                      const Context& context = {});
+  // The same for a scorecard, whose features are the cells. See Schema::keeps_cells.
+  static Encoder FitCells(const Table& table, std::span<const uint32_t> rows = {},
+                          const Context& context = {});
   Encoder(Schema schema, size_t feature_count);
   explicit Encoder(const Model& model) : Encoder(model.schema, model.feature_count) {}
 
@@ -129,6 +132,9 @@ class Encoder {
   const CellMap& MapOf(const Table& table) const;
 
  private:
+  static Encoder FitTo(Schema schema, const Table& table, std::span<const uint32_t> rows,
+                       const Context& context);
+
   Schema schema_;
   size_t feature_count_;
   std::weak_ptr<const TableData> table_;

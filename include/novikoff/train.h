@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "novikoff/context.h"
@@ -13,7 +14,7 @@
 
 namespace novikoff {
 
-enum class Algorithm { kAveraged, kPla, kPocket, kDual, kVoted, kFewestErrors };
+enum class Algorithm { kAveraged, kPla, kPocket, kDual, kVoted, kFewestErrors, kScorecard };
 enum class Order { kCyclic, kRestart, kRandomCycle, kShuffle, kRandom };
 // A zero score is always a mistake and predicts the positive class, or it is the negative class.
 enum class ZeroScore { kMistake, kNegative };
@@ -37,6 +38,18 @@ struct Plateau {
   uint64_t patience = 5;
   // Rows of the data set's matrix, usually outside its subset.
   std::vector<uint32_t> validation_rows = {};
+};
+
+// Each list is empty, or has an item per feature. A scorecard takes NaN for a missing cell.
+struct ScorecardOptions {
+  // For a feature whose values are categories, numbered from 0, their count. For a number, 0.
+  std::vector<uint32_t> categories = {};
+  // 1 if the positive class's probability may only rise with the feature, -1 if it may only fall.
+  std::vector<int8_t> directions = {};
+  // For the notes.
+  std::vector<std::string> names = {};
+  // Steps of whole points, instead of curves.
+  bool bands = false;
 };
 
 // Whatever is left unset takes the algorithm's default (docs/algorithms.md).
@@ -63,13 +76,16 @@ struct TrainOptions {
 
   // Starting weights, in the units of the features as given.
   std::optional<LinearModel> init = {};
-  // Empty, or one per class. It multiplies the rows' weights.
+  // Empty, or one per class. It multiplies the rows' weights. A scorecard takes them for costs
+  // instead, which move its cut-off and leave its probabilities true to the data.
   std::vector<double> class_weights = {};
 
   // For `pla` alone. One-vs-rest trains each of several classes as a problem of its own.
   bool one_vs_rest = false;
   Penalty penalty = {};
   std::optional<Plateau> plateau = {};
+
+  ScorecardOptions scorecard = {};
 
   // Gives the model's schema its means, also where training has no need to measure them.
   bool measure_means = false;

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "matrix/checks.h"
+#include "model/scorecard/card_file.h"
 #include "simd/weight_kernels.h"
 #include "table/feature_map.h"
 
@@ -70,7 +71,11 @@ void CheckModel(const Model& model, Job& job) {
         Require(linear.weights.size() == model.plane_count() * model.feature_count,
                 "it needs one weight per feature and plane");
       },
-      [&](const KernelModel& expansion) { CheckExpansion(model, expansion, job); });
+      [&](const KernelModel& expansion) { CheckExpansion(model, expansion, job); },
+      [&](const ScorecardModel& card) {
+        const char* fault = FaultOfCard(model, card);
+        Require(fault == nullptr, fault);
+      });
 }
 
 void CheckSchema(const Schema& schema, size_t feature_count, size_t class_count) {
@@ -79,7 +84,7 @@ void CheckSchema(const Schema& schema, size_t feature_count, size_t class_count)
   Require((schema.rest.empty() && schema.positives.empty()) || class_count == 2,
           "only two classes can have a rest");
   Require(schema.means.size() == feature_count ||
-              (schema.means.empty() && schema.source != Source::kTable),
+              (schema.means.empty() && (schema.source != Source::kTable || schema.keeps_cells)),
           "it needs one mean per feature");
   for (const Column& column : schema.columns) {
     Require(column.role == Role::kCategory || column.categories.empty(),
@@ -110,6 +115,11 @@ bool IsFinite(const Model& model) {
                std::ranges::all_of(expansion.terms, [](const Term& term) {
                  return std::isfinite(term.coefficient);
                });
+      },
+      [](const ScorecardModel& card) {
+        return AllFinite(card.points) && AllFinite(card.rows) && AllFinite(card.typical) &&
+               AllFinite(card.importances) && AllFinite(card.base_points) &&
+               AllFinite(card.cut_offs);
       });
 }
 

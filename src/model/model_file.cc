@@ -2,6 +2,7 @@
 #include "base/rows.h"
 #include "matrix/matrix_buffer.h"
 #include "model/model_check.h"
+#include "model/scorecard/card_file.h"
 #include "model/stored_file.h"
 #include "novikoff/model.h"
 
@@ -110,8 +111,8 @@ struct PredictorType {
 };
 
 // In the order of Predictor.
-constexpr auto kTypes =
-    std::to_array<PredictorType>({{"linear", ReadPlanes}, {"kernel", ReadExpansion}});
+constexpr auto kTypes = std::to_array<PredictorType>(
+    {{"linear", ReadPlanes}, {"kernel", ReadExpansion}, {"scorecard", ReadCard}});
 static_assert(kTypes.size() == std::variant_size_v<Predictor>);
 
 void CheckWhole(const Model& model) {
@@ -141,7 +142,8 @@ std::string ModelToJson(const Model& model) {
           json.Rows("weights", linear.weights, model.plane_count());
           json.Field("biases", linear.biases);
         },
-        [&](const KernelModel& expansion) { WriteExpansion(json, expansion); });
+        [&](const KernelModel& expansion) { WriteExpansion(json, expansion); },
+        [&](const ScorecardModel& card) { WriteCard(json, card); });
   });
   return json.Take();
 }
@@ -157,6 +159,7 @@ Model ModelFromJson(std::string_view json) {
   const auto* type = std::ranges::find(kTypes, root["type"].Text(), &PredictorType::name);
   if (type == kTypes.end()) root["type"].Fail("a kind of model that this version knows");
   model.predictor = type->read(root, model.feature_count);
+  model.schema.keeps_cells = model.scorecard() != nullptr;
   CheckWhole(model);
   return model;
 }

@@ -6,6 +6,8 @@
 #include "matrix/matrix_buffer.h"
 #include "model/linear/linear_scorer.h"
 #include "model/model_check.h"
+#include "model/scorecard/drift.h"
+#include "novikoff/scorecard.h"
 
 namespace novikoff {
 namespace {
@@ -23,6 +25,7 @@ void CheckArrays(const Matrix& rows, size_t planes, std::span<int32_t> classes,
 Scorer::Scorer(const Model& model, Job& job) : model_(model) {
   CheckModel(model, job);
   if (std::holds_alternative<KernelModel>(model.predictor)) kernel_scorer_.emplace(model, job);
+  if (model.scorecard() != nullptr) card_scorer_.emplace(model);
 }
 
 void Scorer::PredictInto(const Matrix& rows, std::span<int32_t> classes, std::span<double> scores,
@@ -41,13 +44,15 @@ void Scorer::PredictInto(const Matrix& rows, std::span<int32_t> classes, std::sp
       },
       [&](const KernelModel&) {
         kernel_scorer_->Predict(AsRowMajor(rows, job).view, classes, scores, job);
-      });
+      },
+      [&](const ScorecardModel&) { card_scorer_->Predict(rows, classes, scores, job); });
 }
 
 Predictions Scorer::Predict(const Matrix& rows, Job& job) const {
   Predictions predictions = {std::vector<int32_t>(rows.rows),
                              std::vector<double>(rows.rows * model_.plane_count())};
   PredictInto(rows, predictions.classes, predictions.scores, job);
+  if (card_scorer_) predictions.probabilities = Probabilities(model_, predictions.scores);
   return predictions;
 }
 
@@ -55,6 +60,7 @@ void PredictInto(const Model& model, const Matrix& rows, std::span<int32_t> clas
                  std::span<double> scores, const Context& context) {
   Job job(context);
   Scorer(model, job).PredictInto(rows, classes, scores, job);
+  if (context.note) NoteDrift(model, rows, job);
 }
 
 void PredictInto(std::span<const double> weights, std::span<const double> biases,
@@ -69,7 +75,9 @@ void PredictInto(std::span<const double> weights, std::span<const double> biases
 
 Predictions Predict(const Model& model, const Matrix& rows, const Context& context) {
   Job job(context);
-  return Scorer(model, job).Predict(rows, job);
+  Predictions predictions = Scorer(model, job).Predict(rows, job);
+  if (context.note) NoteDrift(model, rows, job);
+  return predictions;
 }
 
 }  // namespace novikoff

@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "model/kernel/kernel_scorer.h"
+#include "model/scorecard/card_scorer.h"
 #include "novikoff/model.h"
 
 namespace novikoff {
@@ -23,6 +24,7 @@ class Scorer {
  private:
   const Model& model_;
   std::optional<KernelScorer> kernel_scorer_;
+  std::optional<CardScorer> card_scorer_;
 };
 
 }  // namespace novikoff

@@ -11,7 +11,7 @@ constexpr uint64_t kNewestVersion = 2;
 
 void WriteHeading(JsonWriter& json, std::string_view kind, const Schema& schema) {
   json.Field("format", fmt::format("novikoff-{}", kind));
-  json.Field("version", schema.missing || !schema.positives.empty() ? 2 : 1);
+  json.Field("version", schema.missing || !schema.positives.empty() || schema.keeps_cells ? 2 : 1);
 }
 
 JsonValue ParseStored(std::string_view text, std::string_view kind) {

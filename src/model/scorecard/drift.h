@@ -1,0 +1,36 @@
+// Notices rows that are spread over a scorecard's lines quite unlike its training rows.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/parallel.h"
+#include "novikoff/model.h"
+
+namespace novikoff {
+
+class DriftWatch {
+ public:
+  // It does nothing for another kind of model. The model must outlive the watch.
+  explicit DriftWatch(const Model& model) : model_(model) {}
+
+  // Of many rows it looks at a sample.
+  void Add(const Matrix& rows);
+  // `name` is that of the rows.
+  void Tell(const std::string& name, Job& job) const;
+
+ private:
+  double StabilityIndex(size_t column) const;
+
+  const Model& model_;
+  // Of the cells that are not zero, per line and, in each column, on no line.
+  std::vector<double> line_rows_;
+  std::vector<double> other_rows_;
+  double rows_ = 0;
+  double sampled_rows_ = 0;
+};
+
+// The same for rows that are all at hand.
+void NoteDrift(const Model& model, const Matrix& rows, Job& job);
+
+}  // namespace novikoff
