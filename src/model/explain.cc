@@ -4,15 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "matrix/checks.h"
-#include "model/decision.h"
+#include "model/column_terms.h"
 #include "model/kernel/kernel_scorer.h"
 #include "model/model_check.h"
 #include "model/scorer.h"
 #include "novikoff/error.h"
-#include "table/feature_map.h"
 
 namespace novikoff {
 namespace {
@@ -29,77 +27,42 @@ class Explainer {
       : job_(job),
         scorer_(model, job),
         additive_(MeanOfVotes(model)),
-        additive_scorer_(additive_, job),
-        map_(additive_.schema, model.feature_count),
-        typical_(model.schema.means) {
+        additive_scorer_(additive_, job) {
     CheckSchema(model.schema, model.feature_count, model.class_count);
-    typical_.resize(model.feature_count);
-    if (std::holds_alternative<KernelModel>(additive_.predictor))
+    if (std::holds_alternative<KernelModel>(additive_.predictor)) {
       kernel_scorer_.emplace(additive_, job);
+    } else {
+      terms_.emplace(additive_);
+    }
   }
 
-  // The contributions are in the model's own order.
-  Explanation Explain(const Matrix& rows, size_t row) const {
-    const Matrix one = SliceRows(rows, row, row + 1);
-    Explanation explanation;
-    const Difference lead = Decide(one, explanation);
-    explanation.score = lead.Of(additive_scorer_.Predict(one, job_).scores.data());
-    std::vector<double> x(additive_.feature_count);
-    CopyRow(one, 0, x.data());
-    VisitPredictor(
-        additive_, [&](const LinearModel& linear) { AddColumns(linear, x, lead, explanation); },
-        [&](const KernelModel& expansion) { AddSupport(expansion, x, lead, explanation); });
+  // The contributions are in the model's own order. `filled` is the row without its gaps.
+  Explanation Explain(const Matrix& row, const Matrix& filled) const {
+    const Predictions predictions = scorer_.Predict(filled, job_);
+    const int32_t predicted = predictions.classes[0];
+    const Difference lead = LeadOf(predictions.scores, predicted);
+    Explanation explanation = {
+        .predicted = predicted,
+        .runner_up = lead.minus == kNoPlane ? 1 - predicted : static_cast<int32_t>(lead.minus),
+        .score = lead.Of(additive_scorer_.Predict(filled, job_).scores.data())};
+    if (!terms_) {
+      std::vector<double> x(additive_.feature_count);
+      CopyRow(filled, 0, x.data());
+      AddSupport(std::get<KernelModel>(additive_.predictor), x, lead, explanation);
+      return explanation;
+    }
+    explanation.baseline = terms_->Baseline(lead);
+    for (const ColumnTerm& term : terms_->All(row, 0, lead))
+      explanation.contributions.push_back(terms_->Describe(term));
     return explanation;
   }
 
+  Explanation Explain(const Matrix& rows, size_t row) const {
+    const Matrix one = SliceRows(rows, row, row + 1);
+    return Explain(one, one);
+  }
+
  private:
-  // Returns the score to explain: with several classes, the winner's lead over the runner-up.
-  Difference Decide(const Matrix& row, Explanation& explanation) const {
-    auto [classes, scores] = scorer_.Predict(row, job_);
-    explanation.predicted = classes[0];
-    explanation.runner_up = 1 - classes[0];
-    if (additive_.class_count == 2) return {0};
-    const auto winner = static_cast<size_t>(classes[0]);
-    scores[winner] = -HUGE_VAL;
-    explanation.runner_up = static_cast<int32_t>(std::ranges::max_element(scores) - scores.begin());
-    return {winner, static_cast<size_t>(explanation.runner_up)};
-  }
-
-  void AddColumns(const LinearModel& linear, const std::vector<double>& x, const Difference& lead,
-                  Explanation& explanation) const {
-    const size_t count = x.size();
-    std::vector<double> weights(count);
-    for (size_t j = 0; j < count; ++j) {
-      weights[j] = linear.weights[lead.plus * count + j] -
-                   (lead.minus == kNoPlane ? 0 : linear.weights[lead.minus * count + j]);
-    }
-    explanation.baseline = std::inner_product(weights.begin(), weights.end(), typical_.begin(),
-                                              lead.Of(linear.biases.data()));
-    for (const FeatureBlock& block : map_.blocks()) {
-      Contribution& entry = explanation.contributions.emplace_back();
-      entry.feature = block.column->name;
-      for (size_t j = block.first; j < block.first + block.count; ++j)
-        entry.contribution += weights[j] * (x[j] - typical_[j]);
-      DescribeValue(block, std::span(x).subspan(block.first, block.count), entry);
-    }
-  }
-
-  void DescribeValue(const FeatureBlock& block, std::span<const double> x,
-                     Contribution& entry) const {
-    switch (block.encoding) {
-      case Encoding::kNumber:
-        entry.number = x[0];
-        entry.typical = typical_[block.first];
-        break;
-      case Encoding::kOneHot:
-        entry.category = "(not seen in training)";
-        for (size_t k = 0; k < x.size(); ++k) {
-          if (x[k] != 0) entry.category = FeatureLabel(block, k);
-        }
-        break;
-    }
-  }
-
   void AddSupport(const KernelModel& expansion, const std::vector<double>& x,
                   const Difference& lead, Explanation& explanation) const {
     const std::vector<double> values =
@@ -119,24 +82,45 @@ class Explainer {
   Scorer scorer_;
   Model additive_;
   Scorer additive_scorer_;
-  FeatureMap map_;
-  std::vector<double> typical_;
+  std::optional<ColumnTerms> terms_;
   std::optional<KernelScorer> kernel_scorer_;
 };
+
+Explanation ExplainSorted(const Model& model, const Matrix& row, const Matrix& filled) {
+  const Context context;
+  Job job(context);
+  Explanation explanation = Explainer(model, job).Explain(row, filled);
+  std::ranges::stable_sort(explanation.contributions, std::greater(),
+                           [](const Contribution& entry) { return std::abs(entry.contribution); });
+  return explanation;
+}
 
 }  // namespace
 
 Explanation Explain(const Model& model, const Matrix& rows, size_t row) {
   if (row >= rows.rows)
     throw DataError(fmt::format("there is no row {}: the data has {}", row + 1, rows.rows));
-  const Context context;
-  Job job(context);
-  Explanation explanation = Explainer(model, job).Explain(rows, row);
-  std::stable_sort(explanation.contributions.begin(), explanation.contributions.end(),
-                   [](const Contribution& a, const Contribution& b) {
-                     return std::abs(a.contribution) > std::abs(b.contribution);
-                   });
-  return explanation;
+  const Matrix one = SliceRows(rows, row, row + 1);
+  return ExplainSorted(model, one, one);
+}
+
+Explanation ExplainWithGaps(const Model& model, const Matrix& row) {
+  return ExplainSorted(model, row, WithGapsFilled(model, row).view);
+}
+
+Reasons FindReasons(const Model& model, const Matrix& rows, size_t count, const Context& context) {
+  const Predictions predictions = Predict(model, rows, context);
+  const Model additive = MeanOfVotes(model);
+  const ColumnTerms terms(additive);
+  Reasons reasons(rows.rows);
+  Job(context).ForRanges(rows.rows, 50 * RowWork(rows), [&](size_t begin, size_t end) {
+    std::vector<ColumnTerm> own;
+    for (size_t row = begin; row < end; ++row, own.clear()) {
+      terms.AddReasons(rows, row, predictions, count, own);
+      for (const ColumnTerm& term : own) reasons[row].push_back(terms.Describe(term));
+    }
+  });
+  return reasons;
 }
 
 ContributionTable ExplainAll(const Model& model, const Matrix& rows, const Context& context) {

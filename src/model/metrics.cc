@@ -4,8 +4,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/portable_math.h"
 #include "matrix/checks.h"
 #include "matrix/row_scaler.h"
+#include "model/ranking.h"
 #include "model/scorer.h"
 
 namespace novikoff {
@@ -16,9 +18,25 @@ std::optional<double> Ratio(uint64_t part, uint64_t whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
 }
 
+double LogLoss(std::span<const double> probabilities, std::span<const int32_t> labels) {
+  const size_t planes = probabilities.size() / labels.size();
+  double sum = 0;
+  // One logarithm serves many rows.
+  double product = 1;
+  for (size_t row = 0; row < labels.size(); ++row) {
+    const double own = planes == 1 ? std::abs(1 - labels[row] - probabilities[row])
+                                   : probabilities[row * planes + static_cast<size_t>(labels[row])];
+    product *= std::max(own, 0x1p-52);
+    if (product < 1e-280) sum -= Log(std::exchange(product, 1));
+  }
+  return sum - Log(product);
+}
+
 }  // namespace
 
 void Evaluation::Add(const Predictions& predictions, std::span<const int32_t> labels) {
+  if (!predictions.probabilities.empty())
+    total_log_loss = total_log_loss.value_or(0) + LogLoss(predictions.probabilities, labels);
   for (size_t row = 0; row < labels.size(); ++row) {
     const auto truth = static_cast<size_t>(labels[row]);
     const auto predicted = static_cast<size_t>(predictions.classes[row]);
@@ -46,9 +64,15 @@ void Evaluation::Merge(const Evaluation& other) {
   rows += other.rows;
   errors += other.errors;
   loss += other.loss;
+  if (other.total_log_loss) total_log_loss = total_log_loss.value_or(0) + *other.total_log_loss;
 }
 
 double Evaluation::accuracy() const { return Ratio(rows - errors, rows).value_or(0); }
+
+std::optional<double> Evaluation::log_loss() const {
+  if (!total_log_loss) return std::nullopt;
+  return *total_log_loss / static_cast<double>(rows);
+}
 
 uint64_t Evaluation::rows_of(size_t label) const { return by_class[label].rows; }
 
@@ -65,19 +89,28 @@ std::optional<double> Evaluation::f1(size_t label) const {
 }
 
 Evaluation Evaluate(const Model& model, const Dataset& data, const Context& context) {
+  return EvaluateAndRank(model, data, nullptr, context);
+}
+
+Evaluation EvaluateAndRank(const Model& model, const Dataset& data, Ranking* ranking,
+                           const Context& context) {
   Job job(context);
   CheckDataset(data, job);
   if (data.class_count != model.class_count)
     throw DataError("the data and the model differ in classes");
   const Scorer scorer(model, job);
   Evaluation evaluation(model.class_count);
+  const auto add = [&](const Matrix& rows, std::span<const int32_t> labels) {
+    const Predictions predictions = scorer.Predict(rows, job);
+    evaluation.Add(predictions, labels);
+    if (ranking != nullptr) ranking->Add(predictions, labels);
+  };
   // Blocks bound the memory for scores, and for the copies that a subset needs.
   const size_t block = (size_t{1} << 20U) / (model.plane_count() + 3);
   if (data.subset.empty()) {
     for (size_t first = 0; first < data.features.rows; first += block) {
       const size_t last = std::min(data.features.rows, first + block);
-      evaluation.Add(scorer.Predict(SliceRows(data.features, first, last), job),
-                     data.labels.subspan(first, last - first));
+      add(SliceRows(data.features, first, last), data.labels.subspan(first, last - first));
     }
     return evaluation;
   }
@@ -91,7 +124,7 @@ Evaluation Evaluate(const Model& model, const Dataset& data, const Context& cont
     AppendRows(features.view, rows, copy);
     std::vector<int32_t> labels;
     for (const uint32_t row : rows) labels.push_back(data.labels[row]);
-    evaluation.Add(scorer.Predict(copy.view(), job), labels);
+    add(copy.view(), labels);
   }
   return evaluation;
 }
@@ -160,6 +193,7 @@ std::optional<Roc> MeasureRoc(std::span<double> negatives, std::span<double> pos
     roc.area += (next.false_positive_rate - point.false_positive_rate) *
                 (next.true_positive_rate + point.true_positive_rate) / 2;
     point = next;
+    roc.ks = std::max(roc.ks, std::abs(point.true_positive_rate - point.false_positive_rate));
     const RocPoint& drawn = roc.curve.back();
     const double travelled = point.false_positive_rate - drawn.false_positive_rate +
                              point.true_positive_rate - drawn.true_positive_rate;

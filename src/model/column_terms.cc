@@ -1,0 +1,145 @@
+#include "model/column_terms.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "matrix/checks.h"
+#include "matrix/row_scaler.h"
+#include "model/model_check.h"
+
+namespace novikoff {
+
+Difference LeadOf(std::span<const double> scores, int32_t predicted) {
+  if (scores.size() == 1) return {0};
+  Difference lead = {static_cast<size_t>(predicted), predicted == 0 ? size_t{1} : 0};
+  for (size_t p = 0; p < scores.size(); ++p) {
+    if (p != lead.plus && scores[p] > scores[lead.minus]) lead.minus = p;
+  }
+  return lead;
+}
+
+ColumnTerms::ColumnTerms(const Model& model)
+    : model_(model), map_(model.schema, model.feature_count) {
+  CheckSchema(model.schema, model.feature_count, model.class_count);
+  VisitPredictor(
+      model, [&](const LinearModel&) { typical_ = model.schema.means; },
+      [&](const KernelModel&) {
+        throw OptionError(
+            fmt::format("a kernel model does not add up by column, so it has no reasons; `{}` "
+                        "shows the support "
+                        "rows behind a decision",
+                        Mention(Option::kCommand, "explain")));
+      },
+      [&](const ScorecardModel& card) {
+        typical_ = card.typical;
+        card_scorer_.emplace(model);
+        all_columns_.resize(model.feature_count);
+        std::iota(all_columns_.begin(), all_columns_.end(), 0);
+      });
+  typical_.resize(model.feature_count);
+}
+
+double ColumnTerms::Weight(size_t feature, const Difference& lead) const {
+  const double* weights = &model_.linear()->weights[feature];
+  return weights[lead.plus * model_.feature_count] -
+         (lead.minus == kNoPlane ? 0 : weights[lead.minus * model_.feature_count]);
+}
+
+double ColumnTerms::Points(size_t column, double cell, const Difference& lead) const {
+  const ScorecardModel& card = *model_.scorecard();
+  const Position position = ColumnLines(card.layout, column).Find(cell);
+  return PointsAt(card, position, lead.plus) -
+         (lead.minus == kNoPlane ? 0 : PointsAt(card, position, lead.minus));
+}
+
+double ColumnTerms::Baseline(const Difference& lead) const {
+  const ScorecardModel* card = model_.scorecard();
+  double sum = card == nullptr ? lead.Of(model_.linear()->biases.data())
+                               : lead.Of(card->base_points.data()) - lead.Of(card->cut_offs.data());
+  for (size_t j = 0; j < typical_.size(); ++j)
+    sum += card == nullptr ? Weight(j, lead) * typical_[j] : Points(j, typical_[j], lead);
+  return sum;
+}
+
+void ColumnTerms::AddLinear(const Matrix& rows, size_t row, const Difference& lead,
+                            std::vector<ColumnTerm>& terms) const {
+  std::vector<double> x(rows.columns);
+  CopyRow(rows, row, x.data());
+  for (size_t column = 0; column < columns(); ++column) {
+    const FeatureBlock& block = map_.blocks()[column];
+    const bool is_number = block.encoding == Encoding::kNumber;
+    ColumnTerm& term = terms.emplace_back(ColumnTerm{column, is_number ? x[block.first] : NAN});
+    for (size_t j = block.first; j < block.first + block.count && !std::isnan(x[j]); ++j) {
+      term.contribution += Weight(j, lead) * (x[j] - typical_[j]);
+      if (!is_number && x[j] == 1) term.cell = static_cast<double>(j - block.first);
+    }
+  }
+}
+
+void ColumnTerms::Add(const Matrix& rows, size_t row, const Difference& lead, bool every_column,
+                      std::vector<ColumnTerm>& terms) const {
+  if (!card_scorer_) return AddLinear(rows, row, lead, terms);
+  ForEachCell(rows, row, every_column ? all_columns_ : card_scorer_->dense_columns(),
+              [&](size_t j, double cell) {
+                terms.push_back({j, cell, Points(j, cell, lead) - Points(j, typical_[j], lead)});
+              });
+}
+
+std::vector<ColumnTerm> ColumnTerms::All(const Matrix& rows, size_t row,
+                                         const Difference& lead) const {
+  std::vector<ColumnTerm> terms;
+  Add(rows, row, lead, true, terms);
+  return terms;
+}
+
+void ColumnTerms::AddReasons(const Matrix& rows, size_t row, const Predictions& predictions,
+                             size_t count, std::vector<ColumnTerm>& reasons) const {
+  const size_t planes = model_.plane_count();
+  const int32_t predicted = predictions.classes[row];
+  const size_t first = reasons.size();
+  Add(rows, row, LeadOf(std::span(predictions.scores).subspan(row * planes, planes), predicted),
+      columns() <= 1000, reasons);
+  const double sign = planes == 1 && predicted == 0 ? -1 : 1;
+  const std::span own = std::span(reasons).subspan(first);
+  count = std::min(count, own.size());
+  std::ranges::partial_sort(
+      own, own.begin() + static_cast<ptrdiff_t>(count), {},
+      [&](const ColumnTerm& term) { return std::pair(-sign * term.contribution, term.column); });
+  reasons.resize(first + count);
+}
+
+std::string ColumnTerms::Category(const ColumnTerm& term) const {
+  const Column& column = *map_.blocks()[term.column].column;
+  if (column.role != Role::kCategory) return "";
+  const bool is_seen = term.cell >= 0 && term.cell < static_cast<double>(column.categories.size());
+  return is_seen ? CategoryLabel(column, static_cast<size_t>(term.cell)) : "(not seen in training)";
+}
+
+Contribution ColumnTerms::Describe(const ColumnTerm& term) const {
+  Contribution entry = {
+      .feature = Name(term.column), .category = Category(term), .contribution = term.contribution};
+  const double typical = typical_[std::min(map_.blocks()[term.column].first, typical_.size() - 1)];
+  if (entry.category.empty()) {
+    entry.number = term.cell;
+    entry.typical = typical;
+  } else if (card_scorer_) {
+    entry.typical_category = Category({term.column, typical});
+  }
+  return entry;
+}
+
+OwnedMatrix WithGapsFilled(const Model& model, const Matrix& rows) {
+  const std::vector<double>& means = model.schema.means;
+  if (means.size() != rows.columns) return {rows};
+  MatrixBuffer filled(rows.columns, rows.is_sparse());
+  AppendRows(rows, ListRows({.features = rows}), filled);
+  for (size_t at = 0; at < filled.values.size(); ++at) {
+    if (std::isnan(filled.values[at]))
+      filled.values[at] =
+          means[filled.sparse ? static_cast<size_t>(filled.indices[at]) : at % rows.columns];
+  }
+  return std::move(filled).Share();
+}
+
+}  // namespace novikoff

@@ -1,0 +1,65 @@
+// Splits the score of a linear model or a scorecard into one term per column, each against the
+// typical row: the mean row for the first, and the median row for the second.
+#pragma once
+
+#include <vector>
+
+#include "matrix/matrix_buffer.h"
+#include "model/decision.h"
+#include "model/scorecard/card_scorer.h"
+#include "novikoff/explain.h"
+#include "table/feature_map.h"
+
+namespace novikoff {
+
+struct ColumnTerm {
+  size_t column = 0;
+  // The number, or the category's place. NaN if it is missing, or unseen.
+  double cell = 0;
+  double contribution = 0;
+};
+
+// The score to explain: with several classes, the winner's lead over the runner-up.
+Difference LeadOf(std::span<const double> scores, int32_t predicted);
+
+class ColumnTerms {
+ public:
+  // Throws OptionError for a model of support rows. The model must outlive this.
+  explicit ColumnTerms(const Model& model);
+
+  // The typical row's score.
+  double Baseline(const Difference& lead) const;
+  // Every column's term, in their order. A linear model's missing number may be NaN.
+  std::vector<ColumnTerm> All(const Matrix& rows, size_t row, const Difference& lead) const;
+  // Appends the `count` that push hardest towards the predicted class. On a wide scorecard it
+  // passes over the zeros of sparse columns, so there may be fewer.
+  void AddReasons(const Matrix& rows, size_t row, const Predictions& predictions, size_t count,
+                  std::vector<ColumnTerm>& reasons) const;
+
+  size_t columns() const { return map_.blocks().size(); }
+  const std::string& Name(size_t column) const { return map_.blocks()[column].column->name; }
+  // The term's category, or nothing for a number.
+  std::string Category(const ColumnTerm& term) const;
+  Contribution Describe(const ColumnTerm& term) const;
+
+ private:
+  void Add(const Matrix& rows, size_t row, const Difference& lead, bool every_column,
+           std::vector<ColumnTerm>& terms) const;
+  void AddLinear(const Matrix& rows, size_t row, const Difference& lead,
+                 std::vector<ColumnTerm>& terms) const;
+  double Weight(size_t feature, const Difference& lead) const;
+  double Points(size_t column, double cell, const Difference& lead) const;
+
+  const Model& model_;
+  FeatureMap map_;
+  std::vector<double> typical_;
+  std::vector<uint32_t> all_columns_;
+  std::optional<CardScorer> card_scorer_;
+};
+
+// A copy of row-major rows with the model's means for their NaN, if the model needs that.
+OwnedMatrix WithGapsFilled(const Model& model, const Matrix& rows);
+// Explains a single row that may have such gaps.
+Explanation ExplainWithGaps(const Model& model, const Matrix& row);
+
+}  // namespace novikoff
