@@ -88,13 +88,20 @@ class CategoryFinder {
 
 class ColumnEncoder : public ChunkEncoder {
  public:
-  ColumnEncoder(const Schema& schema, const ReadPlan& plan, const std::vector<size_t>& positions)
-      : schema_(schema), plan_(plan), positions_(positions), features_(schema) {
+  ColumnEncoder(const Schema& schema, const ReadPlan& plan, const std::vector<size_t>& positions,
+                bool keeps_gaps)
+      : schema_(schema),
+        plan_(plan),
+        positions_(positions),
+        keeps_gaps_(keeps_gaps),
+        features_(schema) {
     for (const FeatureBlock& block : features_.blocks()) finders_.emplace_back(*block.column, plan);
   }
 
   OwnedMatrix Encode(CellReader& chunk, Surprises& surprises, Job& job) const override {
-    CellMap map = {.codes = std::vector<std::vector<int32_t>>(positions_.size()), .is_plain = true};
+    CellMap map = {.codes = std::vector<std::vector<int32_t>>(positions_.size()),
+                   .is_plain = true,
+                   .keeps_gaps = keeps_gaps_};
     for (size_t k = 0; k < positions_.size(); ++k) {
       const Column& column = *features_.blocks()[k].column;
       const size_t slot = map.slots.emplace_back(plan_.slots[positions_[k]]);
@@ -126,7 +133,7 @@ class ColumnEncoder : public ChunkEncoder {
     const bool is_missing = plan_.missing.Has(word.text);
     if (word.count == 0) return 0;
     if (!is_missing && IsCodeNumber(word.text)) return ParsePlainNumber(word.text).value_or(0);
-    if (is_missing && !schema_.means.empty()) {
+    if (is_missing && (schema_.keeps_cells || !schema_.means.empty())) {
       surprises.missing += word.count;
       return NAN;
     }
@@ -166,6 +173,7 @@ class ColumnEncoder : public ChunkEncoder {
   const Schema& schema_;
   const ReadPlan& plan_;
   const std::vector<size_t>& positions_;
+  bool keeps_gaps_;
   FeatureMap features_;
   std::vector<CategoryFinder> finders_;
 };
@@ -224,16 +232,17 @@ void Surprises::Tell(const SourceReader& source, Job& job) const {
           ? fmt::format(
                 "{} value(s) in {} have an index unseen in training; they add nothing to the score",
                 unseen, name)
-          : fmt::format("{} cell(s) in {} hold a category unseen in training, such as {}; it adds "
-                        "nothing to the score",
+          : fmt::format("{} cell(s) in {} hold a category unseen in training, such as {}; it "
+                        "scores as its column's average",
                         unseen, name, unseen_example),
       {name});
 }
 
 std::unique_ptr<ChunkEncoder> MakeChunkEncoder(const Schema& schema, const ReadPlan& plan,
-                                               const std::vector<size_t>& positions) {
+                                               const std::vector<size_t>& positions,
+                                               bool keeps_gaps) {
   if (plan.layout.is_indexed) return std::make_unique<IndexEncoder>(schema);
-  return std::make_unique<ColumnEncoder>(schema, plan, positions);
+  return std::make_unique<ColumnEncoder>(schema, plan, positions, keeps_gaps);
 }
 
 }  // namespace novikoff

@@ -35,9 +35,10 @@ class ChunkEncoder {
   virtual OwnedMatrix Encode(CellReader& chunk, Surprises& surprises, Job& job) const = 0;
 };
 
-// `positions` are those of the schema's feature columns in the source. All three arguments must
-// outlive the encoder.
+// `positions` are those of the schema's feature columns in the source. The first three arguments
+// must outlive the encoder. See CellMap for the last.
 std::unique_ptr<ChunkEncoder> MakeChunkEncoder(const Schema& schema, const ReadPlan& plan,
-                                               const std::vector<size_t>& positions);
+                                               const std::vector<size_t>& positions,
+                                               bool keeps_gaps);
 
 }  // namespace novikoff

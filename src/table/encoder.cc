@@ -74,20 +74,50 @@ void ApplyTallies(const std::vector<Tally>& tallies, size_t rows, Schema& schema
   }
 }
 
+// The features that an unseen category sets, so that it scores as its column's average: each
+// category's share of the training rows. Of very many, an even sample of the rows stands for all.
+using StandIn = std::vector<std::pair<size_t, double>>;
+
+StandIn StandInFor(const FeatureBlock& block, std::span<const double> means) {
+  constexpr double kMostCategories = 256;
+  const bool is_sampled = static_cast<double>(block.count) > kMostCategories;
+  StandIn stand_in;
+  double passed = 0;
+  const auto samples = [&] { return std::round(passed * kMostCategories) / kMostCategories; };
+  for (size_t j = block.first; j < block.first + block.count && !means.empty(); ++j) {
+    const double before = samples();
+    passed += means[j];
+    const double share = is_sampled ? samples() - before : means[j];
+    if (share != 0) stand_in.emplace_back(j, share);
+  }
+  return stand_in;
+}
+
 // Calls put(feature, value) for a row's features, in order. It may leave out those that are zero.
 template <class Put>
 void EncodeRow(std::span<const FeatureBlock> blocks, const double* means, const double* cells,
-               const CellMap& map, const Put& put) {
+               const CellMap& map, const StandIn* stand_ins, const Put& put) {
   for (size_t k = 0; k < blocks.size(); ++k) {
     const double cell = cells[map.slots[k]];
     const size_t first = blocks[k].first;
     switch (blocks[k].encoding) {
       case Encoding::kNumber:
-        put(first, std::isnan(cell) ? means[first] : cell);
+        put(first, std::isnan(cell) && !map.keeps_gaps ? means[first] : cell);
         break;
       case Encoding::kOneHot:
-        if (const int32_t code = map.codes[k][static_cast<size_t>(cell)]; code >= 0)
+        if (const int32_t code = map.codes[k][static_cast<size_t>(cell)]; code >= 0) {
           put(first + static_cast<size_t>(code), 1.0);
+        } else {
+          for (const auto& [feature, share] : stand_ins[k]) put(feature, share);
+        }
+        break;
+      case Encoding::kCell:
+        if (map.codes[k].empty()) {
+          put(first, cell);
+        } else {
+          const int32_t place = map.codes[k][static_cast<size_t>(cell)];
+          put(first, place < 0 ? NAN : static_cast<double>(place));
+        }
         break;
     }
   }
@@ -140,6 +170,11 @@ OwnedMatrix EncodeCells(const Schema& schema, MatrixBuffer& cells, const CellMap
   if (map.is_plain) return {cells.view()};
   const FeatureMap features(schema);
   const std::span<const FeatureBlock> blocks = features.blocks();
+  std::vector<StandIn> stand_ins(blocks.size());
+  for (size_t k = 0; k < blocks.size(); ++k) {
+    if (blocks[k].encoding == Encoding::kOneHot && std::ranges::count(map.codes[k], -1) > 0)
+      stand_ins[k] = StandInFor(blocks[k], schema.means);
+  }
   // A sparse value takes half as much again as a dense one.
   const bool sparse = 2 * features.feature_count() > 3 * blocks.size();
   MatrixBuffer out(features.feature_count(), sparse);
@@ -151,7 +186,8 @@ OwnedMatrix EncodeCells(const Schema& schema, MatrixBuffer& cells, const CellMap
     job.Poll();
     const size_t last = std::min(cells.rows, first + step);
     const auto encode = [&](size_t row, const auto& put) {
-      EncodeRow(blocks, schema.means.data(), &cells.values[(first + row) * width], map, put);
+      EncodeRow(blocks, schema.means.data(), &cells.values[(first + row) * width], map,
+                stand_ins.data(), put);
     };
     AppendEncoded(last - first, 8.0 * static_cast<double>(width), encode, job, out);
     if (consume) cells.values.release((first - std::min(first, step)) * width, last * width);
@@ -163,15 +199,28 @@ Encoder::Encoder(Schema schema, size_t feature_count)
     : schema_(std::move(schema)), feature_count_(feature_count) {}
 
 Encoder Encoder::Fit(const Table& table, RowList rows, const Context& context) {
+  return FitTo(table.schema(), table, rows, context);
+}
+
+Encoder Encoder::FitCells(const Table& table, RowList rows, const Context& context) {
+  Schema schema = table.schema();
+  schema.keeps_cells = true;
+  return FitTo(std::move(schema), table, rows, context);
+}
+
+Encoder Encoder::FitTo(Schema schema, const Table& table, RowList rows, const Context& context) {
   const TableData& data = *table.data();
   if (!rows.empty() && (data.on_disk || std::ranges::max(rows) >= data.rows))
     throw DataError("the chosen rows must be those of a table in memory");
-  Schema schema = table.schema();
   CellMap map = {.slots = data.inferred.slots, .is_plain = data.is_plain};
-  if (!data.is_plain) {
+  if (schema.keeps_cells && rows.empty()) {
+    map.is_plain = !data.has_unused_slots;
+    map.codes.resize(map.slots.size());
+  } else if (!data.is_plain) {
     Job job(context);
     ApplyTallies(TallyColumns(data, rows, job), rows.empty() ? data.rows : rows.size(), schema,
                  map);
+    if (schema.keeps_cells) schema.means.clear();
   }
   const size_t count =
       schema.indices.empty() ? FeatureMap(schema).feature_count() : schema.indices.size();

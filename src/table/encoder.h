@@ -21,6 +21,8 @@ struct CellMap {
   std::vector<std::vector<int32_t>> codes;
   // The cells are the features already.
   bool is_plain = false;
+  // A missing number stays NaN, even where the schema has a mean for it.
+  bool keeps_gaps = false;
 };
 
 // The result may be a view of the cells. Otherwise `consume` frees them on the way.

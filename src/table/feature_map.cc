@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+#include "novikoff/error.h"
+
 namespace novikoff {
 
 FeatureMap::FeatureMap(const Schema& schema, size_t feature_count) {
@@ -12,20 +15,43 @@ FeatureMap::FeatureMap(const Schema& schema, size_t feature_count) {
     made_up_.push_back({fmt::format("x{}", made_up_.size() + 1)});
   for (const Column& column : schema.columns.empty() ? made_up_ : schema.columns) {
     const size_t first = this->feature_count();
-    if (column.role == Role::kNumber) blocks_.push_back({&column, Encoding::kNumber, first, 1});
-    if (column.role == Role::kCategory)
+    if (!GivesFeatures(column)) continue;
+    if (schema.keeps_cells) {
+      blocks_.push_back({&column, Encoding::kCell, first, 1});
+    } else if (column.role == Role::kNumber) {
+      blocks_.push_back({&column, Encoding::kNumber, first, 1});
+    } else {
       blocks_.push_back({&column, Encoding::kOneHot, first, column.categories.size()});
+    }
   }
 }
 
+std::string CategoryLabel(const Column& column, size_t place) {
+  return column.categories[place].empty() ? std::string(kMissingLabel) : column.categories[place];
+}
+
 std::string FeatureLabel(const FeatureBlock& block, size_t k) {
-  switch (block.encoding) {
-    case Encoding::kNumber:
-      break;
-    case Encoding::kOneHot:
-      return block.column->categories[k].empty() ? "(missing)" : block.column->categories[k];
+  return block.encoding == Encoding::kOneHot ? CategoryLabel(*block.column, k) : "";
+}
+
+size_t FindClass(const std::vector<std::string>& classes, std::string_view label) {
+  return static_cast<size_t>(std::ranges::find(classes, LabelKey(label), LabelKey) -
+                             classes.begin());
+}
+
+std::vector<double> ValuesByClass(const std::vector<std::string>& classes,
+                                  const std::vector<std::pair<std::string, double>>& given,
+                                  Option option) {
+  std::vector<double> values(classes.size(), 1);
+  for (const auto& [name, value] : given) {
+    const size_t label = FindClass(classes, name);
+    if (label == values.size()) {
+      throw OptionError(fmt::format("{} needs a label from {}, not {}", Mention(option),
+                                    ListOf(classes), Quoted(name)));
+    }
+    values[label] = value;
   }
-  return "";
+  return values;
 }
 
 std::vector<std::string> ClassNames(const Schema& schema, size_t count) {

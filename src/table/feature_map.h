@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "novikoff/message.h"
 #include "novikoff/schema.h"
 
 namespace novikoff {
@@ -14,8 +15,11 @@ namespace novikoff {
 enum class Encoding : uint8_t {
   // One feature: the number, or the training mean if it is missing.
   kNumber,
-  // A 0/1 feature per category seen in training. Any other category sets none.
+  // A 0/1 feature per category seen in training. Any other category sets each to its share of the
+  // training rows, and so scores as the column's average.
   kOneHot,
+  // One feature: the cell as it is. See Schema::keeps_cells.
+  kCell,
 };
 
 struct FeatureBlock {
@@ -47,6 +51,16 @@ class FeatureMap {
   std::vector<Column> made_up_;
   std::vector<FeatureBlock> blocks_;
 };
+
+inline constexpr std::string_view kMissingLabel = "(missing)";
+std::string CategoryLabel(const Column& column, size_t place);
+
+// One value for each class, from those that the option gives by label. The others are 1.
+std::vector<double> ValuesByClass(const std::vector<std::string>& classes,
+                                  const std::vector<std::pair<std::string, double>>& given,
+                                  Option option);
+// The label's place, or the count of classes.
+size_t FindClass(const std::vector<std::string>& classes, std::string_view label);
 
 // What a block's kth feature stands for: its category, or nothing for a number.
 std::string FeatureLabel(const FeatureBlock& block, size_t k);

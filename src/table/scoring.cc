@@ -36,7 +36,9 @@ constexpr size_t kMostScores = size_t{1} << 21U;
 
 ScoringChunk SliceOf(const ScoringChunk& chunk, size_t begin, size_t end) {
   const auto part = [&](auto all) { return all.empty() ? all : all.subspan(begin, end - begin); };
-  return {SliceRows(chunk.features, begin, end), part(chunk.labels), part(chunk.ids)};
+  ScoringChunk slice = {SliceRows(chunk.features, begin, end), part(chunk.labels), part(chunk.ids)};
+  for (const auto& texts : chunk.kept) slice.kept.push_back(part(texts));
+  return slice;
 }
 
 // Results wait for their turn, and those of very many classes would fill the memory. Then the work
@@ -60,7 +62,8 @@ ScoringReader::ScoringReader(const TableSource& source, const Schema& schema, si
       source_(source.opener()(&schema_, job)),
       plan_{.layout = source_->layout(),
             .has_labels = options.with_labels,
-            .missing = MissingWords(schema.missing)} {
+            .missing = MissingWords(schema.missing)},
+      keeps_gaps_(options.keeps_gaps) {
   if (plan_.layout.is_indexed != (schema.source == Source::kLibsvm)) {
     throw DataError(
         Code::kColumnMismatch,
@@ -69,7 +72,8 @@ ScoringReader::ScoringReader(const TableSource& source, const Schema& schema, si
                       : " is not a LIBSVM file, but the model was trained on one"),
         {name()});
   }
-  if (options.keeps_gaps) std::ranges::fill(schema_.means, NAN);
+  if (plan_.layout.is_indexed && !options.keep.empty())
+    throw OptionError(Mention(Option::kKeep) + " needs a table, not a LIBSVM file");
   if (!plan_.layout.is_indexed) PlanColumns(options, HasLabelColumn(schema));
 }
 
@@ -111,12 +115,34 @@ void ScoringReader::PlanColumns(const ScoringOptions& options, bool knows_its_la
     }
     uses[*label_] = Use::kLabel;
   }
-  if (id && options.with_ids) uses[*id] = Use::kEcho;
+  if (options.with_ids) id_ = id;
+  if (id_) uses[*id_] = Use::kEcho;
+  PlanKept(options.keep);
   plan_.AssignSlots();
 }
 
+void ScoringReader::PlanKept(const std::vector<std::string>& names) {
+  for (const size_t column : FindColumns(plan_.layout, names, Option::kKeep)) {
+    if (column == id_ || std::ranges::count(kept_, column) > 0) continue;
+    kept_.push_back(column);
+    kept_names_.push_back(plan_.layout.names[column]);
+    Use& use = plan_.uses[column];
+    use = use == Use::kNumbers ? Use::kEchoedNumbers
+                               : (use == Use::kWords ? Use::kEchoedWords : Use::kEcho);
+  }
+}
+
+ScoringChunk ScoringReader::ChunkOf(const Matrix& features, const CellReader& chunk) const {
+  ScoringChunk whole = {features, chunk.batch.labels};
+  if (features.rows == 0) return whole;
+  if (id_) whole.ids = chunk.echoes[*id_];
+  for (const size_t column : kept_) whole.kept.emplace_back(chunk.echoes[column]);
+  return whole;
+}
+
 uint64_t ScoringReader::Read(const ScoringWork& work, const std::function<void(size_t)>& skip) {
-  const std::unique_ptr<ChunkEncoder> encoder = MakeChunkEncoder(schema_, plan_, positions_);
+  const std::unique_ptr<ChunkEncoder> encoder =
+      MakeChunkEncoder(schema_, plan_, positions_, keeps_gaps_);
   const ClassFinder classes(schema_);
   uint64_t rows = 0;
   const size_t most_rows = kMostScores / std::max<size_t>(schema_.classes.size(), 1);
@@ -130,7 +156,7 @@ uint64_t ScoringReader::Read(const ScoringWork& work, const std::function<void(s
         Surprises own;
         const OwnedMatrix features = count > 0 ? encoder->Encode(chunk, own, job_) : OwnedMatrix();
         Renumber(chunk.batch.labels, classes.Find(chunk.labels, label_));
-        const ScoringChunk whole = {features.view, chunk.batch.labels, chunk.echoes};
+        const ScoringChunk whole = ChunkOf(features.view, chunk);
         // The stretches of rows around the empty ones. One that has no rows has nothing to finish.
         std::vector<size_t> ends = skip ? chunk.empty_rows : std::vector<size_t>();
         ends.push_back(count);

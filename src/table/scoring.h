@@ -17,6 +17,8 @@ struct ScoringOptions {
   // The label's column, if it is not where training had it.
   std::string label = {};
   bool with_ids = false;
+  // Columns whose text is wanted as it stands: names, or positions from 1.
+  std::vector<std::string> keep = {};
   // A missing number becomes NaN, and not the mean.
   bool keeps_gaps = false;
 };
@@ -27,6 +29,8 @@ struct ScoringChunk {
   std::span<const int32_t> labels;
   // Empty unless IDs were asked for, and the source has them.
   std::span<const std::string> ids;
+  // For each of the kept columns.
+  std::vector<std::span<const std::string>> kept = {};
 };
 
 // Runs on any thread, and returns what is to be done with the chunk alone and in the source's
@@ -42,6 +46,8 @@ class ScoringReader {
   const std::string& name() const { return source_->name(); }
   // The name of the ID column, if there is one.
   const std::optional<std::string>& id_name() const { return id_name_; }
+  // Those of the kept columns. The ID column is not among them.
+  const std::vector<std::string>& kept_names() const { return kept_names_; }
 
   // Either may be called, once. Read returns the count of rows. `skip` is called in the source's
   // order, with a count of rows that have no cell filled and lie between two others.
@@ -52,6 +58,8 @@ class ScoringReader {
 
  private:
   void PlanColumns(const ScoringOptions& options, bool knows_its_label);
+  void PlanKept(const std::vector<std::string>& names);
+  ScoringChunk ChunkOf(const Matrix& features, const CellReader& chunk) const;
 
   Job& job_;
   Schema schema_;
@@ -60,7 +68,11 @@ class ScoringReader {
   // Where each of the schema's feature columns, and the label, stands in the source.
   std::vector<size_t> positions_;
   std::optional<size_t> label_;
+  std::optional<size_t> id_;
+  std::vector<size_t> kept_;
   std::optional<std::string> id_name_;
+  std::vector<std::string> kept_names_;
+  bool keeps_gaps_;
   uint64_t unseen_ = 0;
 };
 

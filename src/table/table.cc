@@ -86,22 +86,24 @@ void TableData::ForEachBatch(std::optional<uint64_t> seed, Job& job,
 }
 
 Table ReadTable(const TableSource& source, const TableOptions& given, const Context& context) {
-  Job job(context);
+  auto table = std::make_shared<TableData>();
+  const Context recording = RecordingNotes(context, table->notes);
+  Job job(recording);
   job.Begin("Reading");
   const std::unique_ptr<SourceReader> reader = source.opener()(nullptr, job);
   TableOptions options = given;
   if (reader->layout().has_own_gaps && !options.missing) options.missing.emplace();
   const std::unique_ptr<Inference> inference =
       (reader->layout().is_indexed ? InferIndices : InferColumns)(*reader, options, job);
-  auto table = std::make_shared<TableData>();
   (options.on_disk ? ReadOntoDisk : ReadIntoMemory)(*reader, *inference, job, *table);
   table->name = reader->name();
   table->rows = inference->rows();
   table->rounded = inference->rounded();
   table->inferred.schema.missing = options.missing;
   const Inferred& inferred = table->inferred;
+  table->has_unused_slots = inferred.slots.size() != inference->plan().slot_count;
   table->is_plain =
-      !inferred.has_missing_numbers && inferred.slots.size() == inference->plan().slot_count &&
+      !inferred.has_missing_numbers && !table->has_unused_slots &&
       std::ranges::count(inferred.schema.columns, Role::kCategory, &Column::role) == 0;
   return Table(std::move(table));
 }

@@ -19,10 +19,14 @@ struct TableData {
   Inferred inferred;
   // A whole number among the features that a double does not hold, if there is one.
   std::string rounded;
+  // What reading told the user, for the report.
+  std::vector<Message> notes;
   // One of the two is set. The batches on disk have yet to be recoded.
   std::shared_ptr<Batch> in_memory;
   std::unique_ptr<BatchCache> on_disk;
 
+  // Whether a row of cells has some of a column that was left out.
+  bool has_unused_slots = false;
   // Whether the cells are the features already.
   bool is_plain = false;
 

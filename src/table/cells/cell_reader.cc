@@ -40,7 +40,7 @@ CellReader::CellReader(const ReadPlan& plan)
 void CellReader::Clear() {
   batch.Clear();
   labels.Clear();
-  echoes.clear();
+  for (std::vector<std::string>& texts : echoes) texts.clear();
   last_row.clear();
   missing_labels.Clear();
   marks.Clear();
@@ -59,10 +59,16 @@ void CellReader::ReadText(size_t column, std::string_view text, double* row) {
   switch (plan_.uses[column]) {
     case Use::kSkip:
       break;
+    case Use::kEchoedNumbers:
+      Echo(text, column);
+      [[fallthrough]];
     case Use::kMixed:
     case Use::kNumbers:
       row[slot] = ReadMixed(text, column, row);
       break;
+    case Use::kEchoedWords:
+      Echo(text, column);
+      [[fallthrough]];
     case Use::kWords:
       row[slot] = ReadWord(text, column);
       break;
@@ -79,10 +85,15 @@ void CellReader::ReadText(size_t column, std::string_view text, double* row) {
       break;
     }
     case Use::kEcho:
-      if (!IsText(text)) Fail(Code::kBadCell, column, NotUtf8(text));
-      echoes.emplace_back(text);
+      Echo(text, column);
       break;
   }
+}
+
+void CellReader::Echo(std::string_view text, size_t column) {
+  if (!IsText(text)) Fail(Code::kBadCell, column, NotUtf8(text));
+  if (echoes.size() <= column) echoes.resize(column + 1);
+  echoes[column].emplace_back(text);
 }
 
 double CellReader::ReadWord(std::string_view text, size_t column) {

@@ -37,9 +37,20 @@ struct LineError : std::runtime_error {
   std::string token;
 };
 
-// The first three fill a slot. kWords keeps every cell as a word. kMixed keeps numbers as numbers,
-// unless they are spelled as codes are (IsCodeNumber). kNumbers takes a leading zero for padding.
-enum class Use : uint8_t { kMixed, kNumbers, kWords, kSkip, kLabel, kWeight, kEcho };
+// kWords keeps every cell as a word. kMixed keeps numbers as numbers, unless they are spelled as
+// codes are (IsCodeNumber). kNumbers takes a leading zero for padding. An echo keeps the cell's
+// text. Those before kSkip fill a slot.
+enum class Use : uint8_t {
+  kMixed,
+  kNumbers,
+  kWords,
+  kEchoedNumbers,
+  kEchoedWords,
+  kSkip,
+  kLabel,
+  kWeight,
+  kEcho
+};
 
 inline bool TakesNumbers(Use use) { return use <= Use::kNumbers; }
 
@@ -55,7 +66,7 @@ struct ReadPlan {
   // Per slot, set while reading once its words are to be put aside. See DeferredWords.
   std::vector<std::atomic<bool>> deferred = {};
 
-  bool HasSlot(size_t column) const { return uses[column] <= Use::kWords; }
+  bool HasSlot(size_t column) const { return uses[column] < Use::kSkip; }
   // Numbers the slots in column order.
   void AssignSlots();
 };
@@ -112,7 +123,8 @@ class CellReader {
   WordList labels;
   std::vector<WordList> words;
   std::vector<UnitTally> units;
-  std::vector<std::string> echoes;
+  // Per column.
+  std::vector<std::vector<std::string>> echoes;
   // The first cells of the chunk's last row, as text. That row may be one of totals.
   static constexpr size_t kLastRowCells = 100;
   Cells last_row;
@@ -130,6 +142,7 @@ class CellReader {
   double ReadMixed(std::string_view text, size_t column, const double* row);
   int32_t AddWord(WordList& list, std::string_view text, size_t column);
   double ReadWord(std::string_view text, size_t column);
+  void Echo(std::string_view text, size_t column);
   void FindMissingNumbers();
   void ReadLabel(std::string_view text, size_t column);
   void NoteUnit(int32_t unit, std::string_view text, size_t column, const double* row);

@@ -284,8 +284,8 @@ class ColumnInference : public Inference {
     if (missing_cells == 0) return;
     job_.Note(
         Code::kMissingValues,
-        fmt::format("{} missing value(s): {}{}. A missing number becomes the column's mean, and a "
-                    "missing category is a category of its own",
+        fmt::format("{} missing value(s): {}{}. A scorecard gives them points of their own; other "
+                    "models take a missing number for the column's mean",
                     missing_cells, gaps, gaps.size() >= 300 ? ", ..." : ""),
         {name()});
   }
