@@ -4,11 +4,12 @@
 #include "matrix/checks.h"
 #include "matrix/matrix_buffer.h"
 #include "train/plan/setup.h"
+#include "train/scorecard/scorecard.h"
 
 namespace novikoff {
 
 void CheckStreamable(const TrainOptions& options) {
-  CheckResumable(options);
+  if (!IsScorecard(options)) CheckResumable(options);
   if (options.order && options.order != Order::kCyclic && options.order != Order::kShuffle) {
     throw OptionError("only the orders cyclic and shuffle can stream");
   }
@@ -26,6 +27,7 @@ void SummarizeBatch(Dataset batch, const TrainOptions& options, Job& job, DataSu
 TrainResult TrainInBatches(const BatchPass& pass, const TrainOptions& options, Job& job) {
   Validate(options);
   CheckStreamable(options);
+  if (IsScorecard(options)) return TrainScorecard(pass, options, job);
 
   DataSummary summary;
   pass(std::nullopt, [&](const Dataset& batch) {

@@ -37,9 +37,9 @@ class Form {
   virtual size_t FindMistake(size_t from, Steps& steps) = 0;
   // Applies the steps of the mistake that was just found.
   virtual void Apply(size_t position, const Steps& steps) = 0;
-  // Adds the same update, times `factor`, to other coefficients.
-  virtual void AddTo(size_t position, const Steps& steps, double factor,
-                     Coefficients& sum) const = 0;
+  // Adds the same update, times `factor`, to other coefficients. Only the averaging keeper asks.
+  virtual void AddTo(size_t /*position*/, const Steps& /*steps*/, double /*factor*/,
+                     Coefficients& /*sum*/) const {}
 
   // Returns true if no plane is left to train.
   virtual bool EndEpoch(uint64_t updates) = 0;

@@ -1,5 +1,4 @@
-// The pieces from which novikoff.dask puts a run over partitions together. This is the one private
-// header that the Python bindings include.
+// The pieces from which novikoff.dask puts a run over partitions together.
 #pragma once
 
 #include <cstdint>

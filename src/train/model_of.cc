@@ -120,7 +120,9 @@ Model TimesUnit(const Problem& problem, Model model) {
       [&](KernelModel& expansion) {
         for (Term& term : expansion.terms) term.coefficient *= unit;
         for (double& bias : expansion.biases) bias *= unit;
-      });
+      },
+      // It has no learning rate to apply at the end.
+      [](ScorecardModel&) {});
   if (!IsFinite(model)) ThrowOverflow();
   return model;
 }

@@ -1,5 +1,7 @@
 #include "train/rule.h"
 
+#include "base/portable_math.h"
+
 namespace novikoff {
 namespace {
 
@@ -42,12 +44,50 @@ class PerceptronRule final : public Rule {
   const Targets& targets_;
 };
 
+// The perceptron's update, times the model's probability of being wrong: Lin's "soft PLA", which is
+// stochastic gradient descent on the log loss. Of competing planes, each rival loses by its own
+// probability. Every row gets an update.
+class SoftRule final : public Rule {
+ public:
+  explicit SoftRule(const Targets& targets)
+      : Rule({}), targets_(targets), probabilities_(targets.planes) {}
+
+  void Judge(size_t row, std::span<const size_t> /*active*/, const RowScores& scores,
+             Steps& steps) const override {
+    const double weight = targets_.Weight(row);
+    if (!targets_.joint()) {
+      const double sign = PlusOrMinus(targets_.labels[row] == targets_.positives[0]);
+      steps.push_back({0, sign * weight * Logistic(-sign * scores.Score(0))});
+      return;
+    }
+    const size_t planes = targets_.planes;
+    for (size_t p = 0; p < planes; ++p) probabilities_[p] = scores.Score(p);
+    ToProbabilities(probabilities_.data(), planes);
+    // Most of many classes are so unlikely that their steps are not worth making.
+    const double negligible = 0.01 / static_cast<double>(planes * planes);
+    const auto truth = static_cast<size_t>(targets_.labels[row]);
+    double wrong = 0;
+    for (size_t p = 0; p < planes; ++p) {
+      if (p == truth || probabilities_[p] < negligible) continue;
+      steps.push_back({p, -weight * probabilities_[p]});
+      wrong += probabilities_[p];
+    }
+    steps.push_back({truth, weight * wrong});
+  }
+
+ private:
+  const Targets& targets_;
+  mutable std::vector<double> probabilities_;
+};
+
 }  // namespace
 
 std::unique_ptr<Rule> MakeRule(const Plan& plan, const Targets& targets) {
   switch (plan.rule) {
     case RuleKind::kPerceptron:
       return std::make_unique<PerceptronRule>(plan, targets);
+    case RuleKind::kSoft:
+      return std::make_unique<SoftRule>(targets);
   }
   return nullptr;
 }

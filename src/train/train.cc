@@ -16,6 +16,7 @@
 #include "train/plan/plan.h"
 #include "train/plan/setup.h"
 #include "train/primal/penalized_form.h"
+#include "train/scorecard/scorecard.h"
 
 namespace novikoff {
 namespace {
@@ -153,15 +154,18 @@ void CheckState(const TrainState& state, const Dataset& data) {
   }
 }
 
-void NoteAnIdleDevice(const Problem& problem) {
-  const bool has_work = problem.is_dual() ? ScoresOnDevice(problem)
-                                          : problem.plan.keeper == KeeperKind::kPocket &&
-                                                !problem.targets.joint() &&
-                                                SuitsDevice(problem.features, problem.job);
-  if (problem.job.device() == Device::kCpu || has_work) return;
-  problem.job.Note(Code::kAdvice,
-                   "this run stays on the CPU: the GPU serves two-class pocket and kernels that "
-                   "are not precomputed, on rows that are not very sparse");
+bool HasWorkForDevice(const Problem& problem) {
+  return problem.is_dual()
+             ? ScoresOnDevice(problem)
+             : problem.plan.keeper == KeeperKind::kPocket && !problem.targets.joint() &&
+                   SuitsDevice(problem.features, problem.job);
+}
+
+void NoteAnIdleDevice(Job& job) {
+  if (job.device() == Device::kCpu) return;
+  job.Note(Code::kAdvice,
+           "this run stays on the CPU: the GPU serves two-class pocket and kernels that "
+           "are not precomputed, on rows that are not very sparse");
 }
 
 TrainResult Run(const Dataset& given, const TrainOptions& options, TrainState& state,
@@ -170,6 +174,10 @@ TrainResult Run(const Dataset& given, const TrainOptions& options, TrainState& s
   CheckDevice(context.device);
   Job job(context);
   CheckDataset(given, job);
+  if (IsScorecard(options)) {
+    NoteAnIdleDevice(job);
+    return TrainScorecard(given, options, job);
+  }
   CheckOptionsFitData(options, given);
   const OwnedMatrix features = AsRowMajor(given.features, job);
   Dataset data = given;
@@ -188,7 +196,7 @@ TrainResult Run(const Dataset& given, const TrainOptions& options, TrainState& s
   const Plan plan = MakePlan(options, summary, state);
   const Problem problem = {data.features, rows, data.class_count, targets, plan,
                            state.scaling, job};
-  NoteAnIdleDevice(problem);
+  if (!HasWorkForDevice(problem)) NoteAnIdleDevice(job);
 
   TrainResult result;
   if (rows.empty()) {

@@ -76,6 +76,11 @@ constexpr auto kPresets = std::to_array<Preset>({
      .budget = SearchBudget,
      .takes_init = true,
      .needs_two_classes = true},
+    // Its rounds set their own budgets, and its form keeps the average.
+    {.title = "scorecard",
+     .form = FormKind::kCard,
+     .rule = RuleKind::kSoft,
+     .order = Order::kShuffle},
 });
 static_assert(kPresets.size() == kNames<Algorithm>.size());
 

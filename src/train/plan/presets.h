@@ -10,8 +10,8 @@
 namespace novikoff {
 
 // With a kernel, the primal form gives way to the dual. A search does not use the loop.
-enum class FormKind : uint8_t { kPrimal, kDual, kSearch };
-enum class RuleKind : uint8_t { kPerceptron };
+enum class FormKind : uint8_t { kPrimal, kDual, kSearch, kCard };
+enum class RuleKind : uint8_t { kPerceptron, kSoft };
 enum class KeeperKind : uint8_t { kLast, kAveraged, kVoted, kPocket };
 
 inline constexpr uint64_t kNoLimit = UINT64_MAX;
@@ -54,5 +54,11 @@ struct Preset {
 };
 
 const Preset& PresetOf(Algorithm algorithm);
+
+inline bool IsScorecard(const TrainOptions& options) {
+  return PresetOf(options.algorithm).form == FormKind::kCard;
+}
+// For an option that only a scorecard has.
+[[noreturn]] void ThrowNeedsScorecard();
 
 }  // namespace novikoff

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/text.h"
 #include "matrix/checks.h"
 #include "novikoff/names.h"
 #include "train/model_of.h"
@@ -15,9 +16,30 @@ namespace {
 // Weights and their bookkeeping then stay within a few gigabytes.
 constexpr double kMostWeights = 5e8;
 
+void CheckCardFitsData(const ScorecardOptions& card, const Dataset& data) {
+  for (const size_t size : {card.categories.size(), card.directions.size()}) {
+    if (size != 0 && size != data.features.columns)
+      throw OptionError("a scorecard's categories and directions need an item for each feature");
+  }
+  for (size_t j = 0; j < card.directions.size(); ++j) {
+    if (card.directions[j] == 0) continue;
+    const std::string option =
+        Mention(card.directions[j] > 0 ? Option::kIncreasing : Option::kDecreasing);
+    if (data.class_count > 2) {
+      throw DataError(fmt::format("{} needs two classes, not {}; name the positive one with {}",
+                                  option, data.class_count, Mention(Option::kPositive)));
+    }
+    if (!card.categories.empty() && card.categories[j] > 0) {
+      throw DataError(fmt::format("{} needs a column of numbers, but {} holds categories", option,
+                                  j < card.names.size() ? Quoted(card.names[j]) : "one of them"));
+    }
+  }
+}
+
 }  // namespace
 
 void CheckOptionsFitData(const TrainOptions& options, const Dataset& data) {
+  CheckCardFitsData(options.scorecard, data);
   const Matrix& features = data.features;
   if (!options.class_weights.empty() && options.class_weights.size() != data.class_count) {
     throw OptionError(fmt::format("there are {} classes but {} class weights", data.class_count,
@@ -52,8 +74,8 @@ void CheckOptionsFitData(const TrainOptions& options, const Dataset& data) {
 void CheckResumable(const TrainOptions& options) {
   if (!PresetOf(options.algorithm).can_resume || options.kernel != KernelType::kLinear) {
     throw OptionError(
-        "only pla and the linear averaged perceptron can stream their rows or learn from them in "
-        "batches");
+        "only pla and the linear averaged perceptron can learn in batches, and only they and the "
+        "scorecard can stream their rows");
   }
 }
 

@@ -42,12 +42,36 @@ void ValidateRanges(const TrainOptions& options) {
           "the starting weights must be finite");
 }
 
+void ValidateScorecard(const TrainOptions& options) {
+  const ScorecardOptions& card = options.scorecard;
+  Require(std::ranges::all_of(card.directions, [](int8_t sign) { return std::abs(sign) <= 1; }),
+          "a direction must be 1, -1 or 0");
+  if (!IsScorecard(options)) {
+    if (card.bands || !card.directions.empty() || !card.categories.empty()) ThrowNeedsScorecard();
+  } else if (options.order || options.margin || options.scale || options.init || !options.bias ||
+             options.eta != 1 || options.zero_score != ZeroScore::kMistake) {
+    throw OptionError(fmt::format(
+        "a scorecard chooses its own order, scaling and learning rates, and takes no margin or "
+        "starting weights; those options are for the plain hyperplane, such as {}",
+        Mention(Option::kAlgorithm, "averaged")));
+  }
+}
+
 }  // namespace
+
+void ThrowNeedsScorecard() {
+  throw OptionError(fmt::format(
+      "{}, {}, {}, {} and {} need {}, which has no options of the plain hyperplane or of kernels",
+      Mention(Option::kIncreasing), Mention(Option::kDecreasing), Mention(Option::kBands),
+      Mention(Option::kThreshold), Mention(Option::kCost),
+      Mention(Option::kAlgorithm, "scorecard")));
+}
 
 void Validate(const TrainOptions& options) {
   ValidateRanges(options);
   const Preset& preset = PresetOf(options.algorithm);
   const bool has_kernel = options.kernel != KernelType::kLinear;
+  ValidateScorecard(options);
   Require(!has_kernel || preset.takes_kernel,
           "a kernel needs the algorithm dual, averaged or voted");
   Require(

@@ -1,0 +1,206 @@
+#include "train/scorecard/finish.h"
+
+#include <numeric>
+
+#include "novikoff/names.h"
+#include "novikoff/scorecard.h"
+
+namespace novikoff {
+namespace {
+
+// A line of the finished card.
+struct Line {
+  double knot;
+  std::vector<double> points;
+  double rows;
+};
+
+class ColumnFinisher {
+ public:
+  ColumnFinisher(const CardState& state, const Survey& survey, size_t column)
+      : state_(state),
+        survey_(survey),
+        lines_(state.layout, column),
+        anchor_(state.anchors[column]),
+        planes_(state.planes()),
+        means_(planes_) {
+    double mass = 1e-300;
+    for (size_t line = lines_.first(); line < lines_.end(); ++line) {
+      mass += survey.masses[line];
+      for (size_t p = 0; p < planes_; ++p) means_[p] += survey.masses[line] * Weight(line, p);
+    }
+    for (double& mean : means_) mean /= mass;
+    for (size_t line = lines_.first(); line < lines_.end(); ++line) {
+      for (size_t p = 0; p < planes_; ++p)
+        importance_ += survey.masses[line] * std::abs(Weight(line, p) - means_[p]);
+    }
+    importance_ /= mass * static_cast<double>(planes_);
+  }
+
+  double importance() const { return importance_; }
+
+  // Returns the lines, and adds to `base` what it has taken from all of them. A sparse column's
+  // zero has no points, and the points of any other column have a mean of zero.
+  std::vector<Line> Lines(bool as_bands, std::vector<double>& base) const {
+    std::vector<Line> lines;
+    if (!lines_.is_category()) lines = as_bands ? Bands() : Knots();
+    std::vector<double> level = means_;
+    for (size_t k = 0; k < lines.size() && anchor_ != kNoLine; ++k) {
+      if (k == 0 || lines[k].knot <= 0) level = lines[k].points;
+    }
+    for (size_t line = lines_.knots_end(); line < lines_.end(); ++line) {
+      lines.push_back(LineAt(line));
+      if (survey_.rows[line] == 0) lines.back().points = level;
+    }
+    for (size_t p = 0; p < planes_; ++p) {
+      base[p] += level[p];
+      for (Line& line : lines) line.points[p] -= level[p];
+    }
+    return lines;
+  }
+
+ private:
+  double Weight(size_t line, size_t plane) const { return state_.weights[line * planes_ + plane]; }
+
+  Line LineAt(size_t line) const {
+    const double* weights = &state_.weights[line * planes_];
+    return {state_.layout.knots[line], {weights, weights + planes_}, survey_.rows[line]};
+  }
+
+  // Whether one straight piece can stand for the curve between two knots: it is off by less than
+  // the noise, or by too little to matter.
+  bool IsStraight(size_t from, size_t to) const {
+    const std::vector<double>& knots = state_.layout.knots;
+    double chi_square = 0;
+    double largest = 0;
+    for (size_t line = from + 1; line < to; ++line) {
+      const double fraction = (knots[line] - knots[from]) / (knots[to] - knots[from]);
+      for (size_t p = 0; p < planes_; ++p) {
+        const double error =
+            Weight(from, p) + fraction * (Weight(to, p) - Weight(from, p)) - Weight(line, p);
+        chi_square += survey_.curvatures[line] * error * error;
+        largest = std::max(largest, std::abs(error));
+      }
+    }
+    const bool is_noise = chi_square <= 0.25 * static_cast<double>(planes_) && largest <= 0.2;
+    return largest <= 1e-9 || (survey_.masses.back() >= kFewRows && (largest <= 0.02 || is_noise));
+  }
+
+  // A knot stays after each fifth of the rows, even on a straight line, so that the card shows how
+  // the rows are spread, and drift can be seen.
+  std::vector<Line> Knots() const {
+    std::vector<Line> kept = {LineAt(lines_.first())};
+    for (size_t from = lines_.first(), line = from + 1; line < lines_.knots_end(); ++line) {
+      const bool can_go = line + 1 < lines_.knots_end() && line != anchor_ &&
+                          5 * (kept.back().rows + survey_.rows[line]) <= survey_.rows.back() &&
+                          IsStraight(from, line + 1);
+      if (can_go) {
+        kept.back().rows += survey_.rows[line];
+      } else {
+        kept.push_back(LineAt(from = line));
+      }
+    }
+    return kept;
+  }
+
+  // Each stretch between knots starts as a band, with the curve's mean over its rows. Then the two
+  // neighbours that differ least are merged, again and again (Ward's method).
+  std::vector<Line> Bands() const {
+    constexpr size_t kMostBands = 10;
+    std::vector<Line> bands;
+    for (size_t line = lines_.first(); line < lines_.knots_end(); ++line) {
+      Line& band = bands.emplace_back(LineAt(line));
+      for (size_t p = 0; p < planes_ && survey_.fractions[line] > 0; ++p) {
+        band.points[p] +=
+            survey_.fractions[line] / band.rows * (Weight(line + 1, p) - Weight(line, p));
+      }
+    }
+    const double curvature = survey_.curvatures.back() / survey_.rows.back();
+    const auto chi_square = [&](size_t k) {
+      const Line& a = bands[k];
+      const Line& b = bands[k + 1];
+      double squares = 0;
+      for (size_t p = 0; p < planes_; ++p)
+        squares += (a.points[p] - b.points[p]) * (a.points[p] - b.points[p]);
+      return curvature * squares * a.rows * b.rows / std::max(a.rows + b.rows, 1.0);
+    };
+    while (bands.size() > 1) {
+      size_t best = 0;
+      for (size_t k = 1; k + 1 < bands.size(); ++k)
+        best = chi_square(k) < chi_square(best) ? k : best;
+      const double noise = survey_.masses.back() >= kFewRows ? 0.5 : 1e-9;
+      if (bands.size() <= kMostBands && chi_square(best) > noise) break;
+      Line& band = bands[best];
+      const Line& next = bands[best + 1];
+      band.rows += next.rows;
+      for (size_t p = 0; p < planes_ && next.rows > 0; ++p)
+        band.points[p] += (next.points[p] - band.points[p]) * (next.rows / band.rows);
+      bands.erase(bands.begin() + static_cast<ptrdiff_t>(best) + 1);
+    }
+    return bands;
+  }
+
+  const CardState& state_;
+  const Survey& survey_;
+  ColumnLines lines_;
+  uint32_t anchor_;
+  size_t planes_;
+  std::vector<double> means_;
+  double importance_ = 0;
+};
+
+// Rounds the points, and joins the bands that are then the same.
+void ToWholePoints(std::vector<Line>& lines, bool is_category, double per_point) {
+  std::vector<Line> joined;
+  for (Line& line : lines) {
+    for (double& points : line.points) points = std::round(points / per_point) + 0.0;
+    if (!is_category && !std::isnan(line.knot) && !joined.empty() &&
+        joined.back().points == line.points) {
+      joined.back().rows += line.rows;
+    } else {
+      joined.push_back(std::move(line));
+    }
+  }
+  lines = std::move(joined);
+}
+
+}  // namespace
+
+Model FinishCard(const CardState& state, const Survey& survey, const TrainOptions& options) {
+  const size_t planes = state.planes();
+  ScorecardModel card = {
+      .layout = {.starts = {0}, .is_category = state.layout.is_category},
+      .typical = state.typical,
+      .base_points = {state.weights.end() - static_cast<ptrdiff_t>(planes), state.weights.end()},
+      .cut_offs = std::vector<double>(planes),
+      .has_bands = options.scorecard.bands};
+  const double per_point = LogOddsPerPoint(card);
+  for (size_t j = 0; j < state.columns(); ++j) {
+    const ColumnFinisher column(state, survey, j);
+    std::vector<Line> lines = column.Lines(card.has_bands, card.base_points);
+    if (card.has_bands) ToWholePoints(lines, card.layout.is_category[j] != 0, per_point);
+    for (const Line& line : lines) {
+      card.layout.knots.push_back(line.knot);
+      card.points.insert(card.points.end(), line.points.begin(), line.points.end());
+      card.rows.push_back(line.rows);
+    }
+    card.layout.starts.push_back(static_cast<uint32_t>(card.rows.size()));
+    card.importances.push_back(column.importance() / per_point);
+  }
+  for (double& points : card.base_points)
+    points = card.has_bands ? std::round(points / per_point) + kPointsAtEvenOdds : points;
+
+  // Whole points often tie with the cut-off, so there every interface has the same rule.
+  const bool zero_is_positive = card.has_bands || options.zero_is_positive.value_or(true);
+  Model model = {.feature_count = state.columns(),
+                 .class_count = std::max<size_t>(planes, 2),
+                 .zero_is_positive = zero_is_positive,
+                 .predictor = std::move(card),
+                 .schema = {.keeps_cells = true},
+                 .algorithm = std::string(NameOf(options.algorithm))};
+  SetCosts(model, options.class_weights.empty() ? std::vector<double>(model.class_count, 1)
+                                                : options.class_weights);
+  return model;
+}
+
+}  // namespace novikoff

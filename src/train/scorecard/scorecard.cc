@@ -1,0 +1,142 @@
+#include "train/scorecard/scorecard.h"
+
+#include <fmt/format.h>
+
+#include "base/random.h"
+#include "base/text.h"
+#include "matrix/checks.h"
+#include "train/plan/setup.h"
+#include "train/scorecard/finish.h"
+#include "train/scorecard/rounds.h"
+#include "train/scorecard/separate.h"
+
+namespace novikoff {
+namespace {
+
+// Rows in memory are placed on the card this many cells at a time.
+constexpr size_t kMostBatchCells = size_t{20} << 20U;
+
+// The batches, placed on the card. A single one is placed only once.
+class PlacedBatches {
+ public:
+  PlacedBatches(const BatchPass& pass, const CardState& state, Job& job)
+      : pass_(pass), state_(state), job_(job) {}
+
+  // Visits them until `visit` returns false.
+  void ForEach(std::optional<uint64_t> seed, const std::function<bool(const PlacedRows&)>& visit) {
+    if (last_ && last_->size() == state_.rows) {
+      visit(*last_);
+      return;
+    }
+    pass_(seed, [&](const Dataset& batch) {
+      return visit(last_.emplace(state_, batch, RowsWithWeight(batch), job_));
+    });
+  }
+
+  Survey TakeSurvey() {
+    Survey survey;
+    ForEach(std::nullopt, [&](const PlacedRows& placed) {
+      survey.Add(state_, placed, job_);
+      return true;
+    });
+    survey.CountZeros(state_);
+    return survey;
+  }
+
+ private:
+  const BatchPass& pass_;
+  const CardState& state_;
+  Job& job_;
+  std::optional<PlacedRows> last_;
+};
+
+void NoteGiveaways(const CardState& state, const ScorecardOptions& options, Job& job) {
+  if (state.giveaways.empty()) return;
+  std::vector<std::string> names;
+  for (const uint32_t j : state.giveaways)
+    names.push_back(j < options.names.size() ? options.names[j] : fmt::format("x{}", j + 1));
+  job.Note(Code::kLeak,
+           fmt::format(
+               "{} all but gives the label away by itself. If it is known only after the outcome, "
+               "the model will fail on new rows; then leave it out with {}",
+               (names.size() == 1 ? "the column " : "each of the columns ") + ListOf(names, 5),
+               Mention(Option::kIgnore)));
+}
+
+}  // namespace
+
+Buffer<uint32_t> RowsWithWeight(const Dataset& batch) {
+  Buffer<uint32_t> rows = ListRows(batch);
+  if (batch.weights.empty()) return rows;
+  const auto is_weightless = [&](uint32_t row) { return batch.weights[row] == 0; };
+  rows.resize(
+      static_cast<size_t>(std::remove_if(rows.begin(), rows.end(), is_weightless) - rows.begin()));
+  return rows;
+}
+
+TrainResult ResultOfCard(const CardState& state, const Survey& survey, const TrainOptions& options,
+                         Job& job) {
+  NoteGiveaways(state, options.scorecard, job);
+  TrainResult result = {.model = FinishCard(state, survey, options),
+                        .updates = state.visits,
+                        .epochs = DivideUp(state.visits, state.rows),
+                        .stop_reason = state.visits == options.max_updates ? StopReason::kMaxUpdates
+                                                                           : StopReason::kMaxEpochs,
+                        .options = options};
+  result.options.order = PresetOf(options.algorithm).order;
+  return result;
+}
+
+TrainResult TrainScorecard(const BatchPass& pass, const TrainOptions& options, Job& job) {
+  CardSummary summary;
+  pass(std::nullopt, [&](const Dataset& batch) {
+    CheckOptionsFitData(options, batch);
+    summary.Add(batch, RowsWithWeight(batch), job);
+    return true;
+  });
+  CardState state = StartCard(std::move(summary), options, job);
+  PlacedBatches batches(pass, state, job);
+  Survey survey;
+  while (HasRoundsLeft(state)) {
+    BeginRound(survey = batches.TakeSurvey(), options, state, job);
+    while (VisitsDue(state) > 0) {
+      job.Report(ShareDone(state));
+      uint64_t due = VisitsDue(state);
+      batches.ForEach(Random(options.seed, state.shuffles).Next(), [&](const PlacedRows& placed) {
+        // A batch that holds all the rows is gone over again and again.
+        const uint64_t visits = placed.size() == state.rows ? due : std::min(due, placed.size());
+        MakeVisits(placed, visits, options, state, job.Nested());
+        return (due -= visits) > 0;
+      });
+    }
+  }
+  if (state.rows <= kFewRows && !options.max_updates) {
+    pass(std::nullopt, [&](const Dataset& batch) {
+      const Buffer<uint32_t> rows = RowsWithWeight(batch);
+      if (rows.size() == state.rows) SeparateFewRows(batch, rows, state, job.Nested());
+      return true;
+    });
+  }
+  return ResultOfCard(state, survey, options, job);
+}
+
+TrainResult TrainScorecard(const Dataset& data, const TrainOptions& options, Job& job) {
+  const Buffer<uint32_t> rows = ListRows(data);
+  const size_t count = DivideUp(data.features.stored_values() + 1, kMostBatchCells);
+  // Short runs of rows are dealt out in turn, so each batch is a fair sample of a sorted file.
+  constexpr size_t kRun = 64;
+  const auto pass = [&](std::optional<uint64_t>, const auto& visit) {
+    Buffer<uint32_t> dealt;
+    for (size_t part = 0; part < count; ++part) {
+      dealt.clear();
+      for (size_t first = part * kRun; first < rows.size(); first += count * kRun)
+        dealt.append(RowList(rows).subspan(first, std::min(kRun, rows.size() - first)));
+      Dataset batch = data;
+      batch.subset = dealt;
+      if (!dealt.empty() && !visit(batch)) return;
+    }
+  };
+  return TrainScorecard(pass, options, job);
+}
+
+}  // namespace novikoff
