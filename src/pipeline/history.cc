@@ -20,7 +20,8 @@ size_t ValueCount(const Model& model) {
       model, [](const LinearModel& linear) { return linear.weights.size(); },
       [&](const KernelModel& expansion) {
         return expansion.support_rows.size() * (model.feature_count + 24);
-      });
+      },
+      [](const ScorecardModel& card) { return card.points.size(); });
 }
 
 class FrameRecorder {

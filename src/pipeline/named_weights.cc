@@ -7,30 +7,12 @@
 
 #include "base/text.h"
 #include "novikoff/error.h"
+#include "table/feature_map.h"
+#include "table/layout.h"
 #include "train/plan/setup.h"
 
 namespace novikoff {
 namespace {
-
-size_t FindClass(const Schema& schema, std::string_view label) {
-  const auto matches = [&](const std::string& name) { return LabelKey(name) == LabelKey(label); };
-  return static_cast<size_t>(std::find_if(schema.classes.begin(), schema.classes.end(), matches) -
-                             schema.classes.begin());
-}
-
-std::vector<double> WeightsOfClasses(const RunOptions& options, const Schema& schema) {
-  std::vector<double> weights(schema.classes.size(), 1);
-  for (const auto& [name, weight] : options.class_weights) {
-    const size_t label = FindClass(schema, name);
-    if (label == weights.size()) {
-      throw OptionError(fmt::format("{} needs a label from {}, not {}",
-                                    Mention(Option::kClassWeight), ListOf(schema.classes),
-                                    Quoted(name)));
-    }
-    weights[label] = weight;
-  }
-  return weights;
-}
 
 // Training refuses the result unless the numbers are whole planes.
 LinearModel PlanesOf(const std::vector<double>& numbers, size_t feature_count) {
@@ -45,14 +27,17 @@ LinearModel PlanesOf(const std::vector<double>& numbers, size_t feature_count) {
 LinearModel WarmStart(const Model& model, const Encoder& encoder) {
   Schema schema = encoder.schema();
   const size_t feature_count = encoder.feature_count();
-  if (model.linear() == nullptr) throw DataError(Mention(Option::kInit) + " needs a linear model");
+  if (model.linear() == nullptr) {
+    throw DataError(fmt::format("{} needs a linear model, such as that of {}",
+                                Mention(Option::kInit), Mention(Option::kAlgorithm, "averaged")));
+  }
   const std::vector<std::string> classes = ClassNames(model.schema, model.class_count);
   // A table that was read without labels is taken to have the model's.
   if (schema.classes.empty()) schema.classes = classes;
   const bool classes_match =
       classes.size() == schema.classes.size() &&
       std::all_of(classes.begin(), classes.end(), [&](const std::string& name) {
-        return FindClass(schema, name) < classes.size();
+        return FindClass(schema.classes, name) < classes.size();
       });
   if (!classes_match)
     throw DataError(fmt::format("the starting model has the classes {}, but the data has {}",
@@ -61,9 +46,9 @@ LinearModel WarmStart(const Model& model, const Encoder& encoder) {
   std::multimap<std::string, size_t> unmatched;
   for (const std::string& name : FeatureNames(schema, feature_count))
     unmatched.emplace(MatchKey(name), unmatched.size());
-  const double sign = model.class_count == 2 && FindClass(schema, classes[1]) == 0 ? -1 : 1;
+  const double sign = model.class_count == 2 && FindClass(schema.classes, classes[1]) == 0 ? -1 : 1;
   const auto plane_of = [&](size_t p) {
-    return model.class_count == 2 ? 0 : FindClass(schema, classes[p]);
+    return model.class_count == 2 ? 0 : FindClass(schema.classes, classes[p]);
   };
   LinearModel init = {std::vector<double>(model.plane_count() * feature_count),
                       std::vector<double>(model.plane_count())};
@@ -87,14 +72,62 @@ LinearModel WarmStart(const Model& model, const Encoder& encoder) {
   return init;
 }
 
+ScorecardOptions ScorecardOptionsFor(const Schema& schema, size_t feature_count,
+                                     const std::vector<std::string>& increasing,
+                                     const std::vector<std::string>& decreasing) {
+  ScorecardOptions card;
+  const FeatureMap map(schema, feature_count);
+  for (const FeatureBlock& block : map.blocks()) {
+    card.names.push_back(block.column->name);
+    card.categories.push_back(static_cast<uint32_t>(block.column->categories.size()));
+  }
+  if (increasing.empty() && decreasing.empty()) return card;
+
+  // Positions count all the columns of a table.
+  Layout layout;
+  for (const Column& column : schema.columns) layout.names.push_back(column.name);
+  if (schema.columns.empty()) layout.names = card.names;
+  card.directions.resize(feature_count);
+  for (const Option option : {Option::kIncreasing, Option::kDecreasing}) {
+    const int8_t sign = option == Option::kIncreasing ? 1 : -1;
+    for (const size_t position : FindColumns(layout, sign > 0 ? increasing : decreasing, option)) {
+      const std::string name = Quoted(layout.names[position]);
+      size_t feature = position;
+      if (!schema.columns.empty()) {
+        if (!GivesFeatures(schema.columns[position]))
+          throw DataError(
+              fmt::format("{} names {}, which the model does not use", Mention(option), name));
+        feature = static_cast<size_t>(
+            std::ranges::count_if(std::span(schema.columns).first(position), GivesFeatures));
+      }
+      if (std::exchange(card.directions[feature], sign) == -sign)
+        throw OptionError(name + " cannot be both increasing and decreasing");
+    }
+  }
+  return card;
+}
+
+Encoder FitEncoder(const Table& table, const RunOptions& options, RowList rows,
+                   const Context& context) {
+  // A scorecard's encoder learns nothing from the rows, so a fold can share the table's cells.
+  return IsScorecard(options.train) ? Encoder::FitCells(table) : Encoder::Fit(table, rows, context);
+}
+
 TrainOptions SettleOptions(const RunOptions& options, const Encoder& encoder,
                            const std::function<std::vector<double>()>& class_totals) {
   TrainOptions settled = options.train;
   if (!options.init.empty()) settled.init = PlanesOf(options.init, encoder.feature_count());
   if (options.warm_start) settled.init = WarmStart(*options.warm_start, encoder);
   if (!options.class_weights.empty())
-    settled.class_weights = WeightsOfClasses(options, encoder.schema());
+    settled.class_weights =
+        ValuesByClass(encoder.schema().classes, options.class_weights, Option::kClassWeight);
   if (options.balanced) settled.class_weights = BalanceTotals(class_totals());
+  if (!IsScorecard(settled)) return settled;
+  settled.scorecard = ScorecardOptionsFor(encoder.schema(), encoder.feature_count(),
+                                          options.increasing, options.decreasing);
+  settled.scorecard.bands = options.train.scorecard.bands;
+  if (!options.cut_off.empty())
+    settled.class_weights = CostsOf(options.cut_off, encoder.schema().classes);
   return settled;
 }
 

@@ -2,102 +2,67 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "base/rows.h"
 #include "matrix/matrix_buffer.h"
-#include "model/scorer.h"
+#include "model/ranking.h"
+#include "model/scorecard/drift.h"
 #include "novikoff/error.h"
+#include "pipeline/decisions.h"
 #include "pipeline/row_sample.h"
-#include "table/feature_map.h"
 
 namespace novikoff {
-namespace {
 
-// The scores of each of two classes, gathered for MeasureRoc.
-class ScoresByClass {
- public:
-  void Add(const Predictions& predictions, std::span<const int32_t> labels) {
-    for (size_t row = 0; row < labels.size(); ++row)
-      scores_[static_cast<size_t>(labels[row])].push_back(predictions.scores[row]);
-  }
-  std::optional<Roc> Measure() { return MeasureRoc(scores_[0], scores_[1]); }
-
- private:
-  std::array<Buffer<double>, 2> scores_;
-};
-
-Explanation ExplainWithGaps(const Model& model, const Matrix& row) {
-  std::vector<double> x(row.columns);
-  CopyRow(row, 0, x.data());
-  std::vector<const FeatureBlock*> gaps;
-  const FeatureMap map(model.schema, model.feature_count);
-  for (const FeatureBlock& block : map.blocks()) {
-    if (block.count == 0 || !std::isnan(x[block.first])) continue;
-    x[block.first] = model.schema.means[block.first];
-    gaps.push_back(&block);
-  }
-  Explanation explanation = Explain(model, Matrix::Dense(x.data(), 1, x.size()), 0);
-  for (Contribution& entry : explanation.contributions) {
-    const auto is_own = [&](const FeatureBlock* gap) {
-      return gap->column->name == entry.feature && x[gap->first] == entry.number;
-    };
-    if (std::ranges::any_of(gaps, is_own)) entry.number = NAN;
-  }
-  return explanation;
-}
-
-}  // namespace
-
-std::optional<Roc> RocOf(const Model& model, const Dataset& data, const Context& context) {
-  if (model.class_count > 2) return std::nullopt;
-  ScoresByClass scores;
-  scores.Add(Predict(model, data.features, context), data.labels);
-  return scores.Measure();
+EvalResult MeasureRows(const Model& model, const Dataset& data, const Context& context) {
+  Ranking ranking;
+  return {"", EvaluateAndRank(model, data, &ranking, context), ranking.Measure()};
 }
 
 EvalResult MeasureSource(const Model& model, const TableSource& source, const std::string& label,
-                         bool with_roc, Job& job,
-                         const std::function<void(const ScoringChunk&)>& observe) {
+                         Job& job, const std::function<void(const ScoringChunk&)>& observe) {
   job.Begin("Scoring");
-  const Scorer scorer(model, job);
-  Schema schema = model.schema;
-  schema.classes = ClassNames(schema, model.class_count);
-  ScoringReader reader(source, schema, model.feature_count, {.with_labels = true, .label = label},
-                       job);
-  EvalResult result = {reader.name(), Evaluation(model.class_count)};
-  ScoresByClass scores;
-  reader.Read([&](const ScoringChunk& chunk) {
-    return [&, chunk, predictions = scorer.Predict(chunk.features, job)] {
-      result.evaluation.Add(predictions, chunk.labels);
-      if (with_roc && model.class_count == 2) scores.Add(predictions, chunk.labels);
-      if (observe) observe(chunk);
+  Decider decider(model, source, {.with_labels = true, .label = label}, 0, job);
+  EvalResult result = {decider.reader().name(), Evaluation(model.class_count)};
+  Ranking ranking;
+  decider.Read([&](Decisions decisions) {
+    return [&, own = std::move(decisions)] {
+      result.evaluation.Add(own.predictions, own.chunk.labels);
+      ranking.Add(own.predictions, own.chunk.labels);
+      if (observe) observe(own.chunk);
     };
   });
-  result.roc = scores.Measure();
+  result.roc = ranking.Measure();
   return result;
 }
 
 EvalResult Evaluate(const Model& model, const TableSource& source, const EvalOptions& options,
                     const Context& context) {
-  Job job(context);
-  const auto sample = options.keep_sample ? std::make_shared<RowSample>() : nullptr;
+  std::vector<Message> notes;
+  const Context recording = RecordingNotes(context, notes);
+  Job job(recording);
+  const bool is_drawn = options.keep_sample && model.scorecard() == nullptr;
+  const auto sample = is_drawn ? std::make_shared<RowSample>() : nullptr;
   EvalResult result =
-      MeasureSource(model, source, options.label, true, job, [&](const ScoringChunk& chunk) {
+      MeasureSource(model, source, options.label, job, [&](const ScoringChunk& chunk) {
         if (sample) sample->Offer(chunk.features, chunk.labels);
       });
   result.sample = sample;
+  result.notes = std::move(notes);
   return result;
 }
 
 EvalResult EvaluateRows(const Model& model, const Dataset& data, std::string name,
                         const Context& context) {
   if (!data.subset.empty()) throw OptionError("the rows to draw cannot be a subset");
-  EvalResult result = {std::move(name), Evaluate(model, data, context),
-                       RocOf(model, data, context)};
-  Job job(context);
+  EvalResult result = MeasureRows(model, data, context);
+  result.name = std::move(name);
+  const Context recording = RecordingNotes(context, result.notes);
+  Job job(recording);
+  if (model.scorecard() != nullptr) {
+    NoteDrift(model, data.features, job);
+    return result;
+  }
   const auto sample = std::make_shared<RowSample>();
   sample->Offer(AsRowMajor(data.features, job).view, data.labels);
   result.sample = sample;
@@ -108,25 +73,48 @@ Predictions Predict(const Model& model, const TableSource& source, const Context
                     bool with_scores) {
   Job job(context);
   job.Begin("Scoring");
-  const Scorer scorer(model, job);
   Predictions all;
-  ScoringReader(source, model.schema, model.feature_count, {}, job)
+  const auto append = [](auto& to, const auto& from) {
+    to.insert(to.end(), from.begin(), from.end());
+  };
+  Decider(model, source, {}, 0, job)
       .Read(
-          [&](const ScoringChunk& chunk) {
-            const size_t rows = chunk.features.rows;
-            Predictions own = {std::vector<int32_t>(rows),
-                               std::vector<double>(with_scores ? rows * model.plane_count() : 0)};
-            scorer.PredictInto(chunk.features, own.classes, own.scores, job);
-            return [&all, own = std::move(own)] {
-              all.classes.insert(all.classes.end(), own.classes.begin(), own.classes.end());
-              all.scores.insert(all.scores.end(), own.scores.begin(), own.scores.end());
+          [&](Decisions decisions) {
+            return [&, own = std::move(decisions.predictions)] {
+              append(all.classes, own.classes);
+              append(all.scores, own.scores);
+              append(all.probabilities, own.probabilities);
             };
           },
           [&](size_t empty_rows) {
             all.classes.insert(all.classes.end(), empty_rows, -1);
-            all.scores.insert(all.scores.end(), with_scores ? empty_rows * model.plane_count() : 0,
-                              NAN);
-          });
+            for (std::vector<double>* values : {&all.scores, &all.probabilities}) {
+              if (!values->empty())
+                values->insert(values->end(), empty_rows * model.plane_count(), NAN);
+            }
+          },
+          with_scores);
+  return all;
+}
+
+Reasons FindReasons(const Model& model, const TableSource& source, size_t count,
+                    const Context& context) {
+  Job job(context);
+  job.Begin("Scoring");
+  Reasons all;
+  Decider decider(model, source, {}, count, job);
+  decider.Read(
+      [&](const Decisions& decisions) {
+        Reasons own(decisions.chunk.features.rows);
+        for (size_t row = 0; row < own.size(); ++row) {
+          for (const ColumnTerm& term : decisions.ReasonsOf(row))
+            own[row].push_back(decider.terms()->Describe(term));
+        }
+        return [&all, own = std::move(own)]() mutable {
+          std::ranges::move(own, std::back_inserter(all));
+        };
+      },
+      [&](size_t empty_rows) { all.resize(all.size() + empty_rows); });
   return all;
 }
 

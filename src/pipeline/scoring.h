@@ -8,12 +8,10 @@
 
 namespace novikoff {
 
-// `observe`, if set, sees each chunk in the source's order. The ROC curve needs a score per row.
+// `observe`, if set, sees each chunk in the source's order.
 EvalResult MeasureSource(const Model& model, const TableSource& source, const std::string& label,
-                         bool with_roc, Job& job,
-                         const std::function<void(const ScoringChunk&)>& observe);
+                         Job& job, const std::function<void(const ScoringChunk&)>& observe);
 
-// Empty for several classes. It counts every row of the matrix.
-std::optional<Roc> RocOf(const Model& model, const Dataset& data, const Context& context);
+EvalResult MeasureRows(const Model& model, const Dataset& data, const Context& context);
 
 }  // namespace novikoff

@@ -75,17 +75,28 @@ void SetInit(const Given& given, RunOptions& run) {
   }
 }
 
-void SetClassWeights(const Given& given, RunOptions& run) {
+void AddByLabel(const Given& given, std::string_view form,
+                std::vector<std::pair<std::string, double>>& values) {
   const std::string text = given.Text();
-  run.balanced = text == "balanced";
-  if (run.balanced) return;
   for (const std::string_view item : SplitAtCommas(text)) {
     const size_t mark = std::min(item.find_last_of("=:"), item.size());
-    const std::optional<double> weight =
+    const std::optional<double> value =
         ParsePlainNumber(Trim(item.substr(std::min(mark + 1, item.size()))));
-    if (!weight) given.Fail("needs balanced, or LABEL=WEIGHT, not " + Quoted(item));
-    run.class_weights.emplace_back(item.substr(0, mark), *weight);
+    if (!value) given.Fail(fmt::format("needs {}, not {}", form, Quoted(item)));
+    values.emplace_back(item.substr(0, mark), *value);
   }
+}
+
+void SetClassWeights(const Given& given, RunOptions& run) {
+  run.balanced = given.Text() == "balanced";
+  if (!run.balanced) AddByLabel(given, "balanced, or LABEL=WEIGHT", run.class_weights);
+}
+
+bool MeansAveraged(Option option, std::string_view text) {
+  constexpr std::array kOptions = {Option::kKernel, Option::kMargin,    Option::kEta,
+                                   Option::kScale,  Option::kInit,      Option::kNoBias,
+                                   Option::kOrder,  Option::kZeroScore, Option::kTrace};
+  return std::ranges::count(kOptions, option) > 0 && text != "no";
 }
 
 void AddMissing(std::string_view text, TableOptions& table) {
@@ -113,6 +124,7 @@ std::vector<std::string_view> ChoicesOf(Option option) {
     case Option::kKeepCase:
     case Option::kStream:
     case Option::kNoBias:
+    case Option::kBands:
     case Option::kTrace:
       return {"yes", "no"};
     case Option::kAlgorithm:
@@ -135,8 +147,10 @@ std::vector<std::string_view> ChoicesOf(Option option) {
 
 void SetOption(Settings& settings, Option option, std::string_view text) {
   const Given given(option, text);
-  auto& [file, table, run, budget, device] = settings;
+  auto& [file, table, run, budget, device, names_algorithm] = settings;
   TrainOptions& train = run.train;
+  names_algorithm = names_algorithm || option == Option::kAlgorithm;
+  if (!names_algorithm && MeansAveraged(option, text)) train.algorithm = Algorithm::kAveraged;
   // clang-format off
   switch (option) {
     case Option::kEncoding: file.encoding = given.Text(); break;
@@ -170,12 +184,19 @@ void SetOption(Settings& settings, Option option, std::string_view text) {
     case Option::kMaxEpochs: train.max_epochs = given.Whole<uint64_t>(1, kMostCount); break;
     case Option::kMaxUpdates: train.max_updates = given.Whole<uint64_t>(0, kMostCount); break;
     case Option::kBudget: budget = given.Number(); break;
+    case Option::kIncreasing: run.increasing.emplace_back(text); break;
+    case Option::kDecreasing: run.decreasing.emplace_back(text); break;
+    case Option::kBands: train.scorecard.bands = given.Yes(); break;
+    case Option::kThreshold: run.cut_off.threshold = given.Number(); break;
+    case Option::kCost: AddByLabel(given, "LABEL=COST", run.cut_off.costs); break;
     case Option::kCv: run.folds = given.Whole<uint32_t>(2, 100'000); break;
     case Option::kRepeat: run.repeats = given.Whole<uint32_t>(1, 10'000'000); break;
     case Option::kTrace: run.trace = given.Yes(); break;
     case Option::kTraceLimit: run.trace_limit = given.Whole<uint64_t>(1, 10'000'000); break;
     case Option::kDevice: device = given.Named<Device>(); break;
     case Option::kRow:
+    case Option::kReasons:
+    case Option::kKeep:
     case Option::kReport:
     case Option::kJson:
     case Option::kCommand: given.Fail("is not one of the settings");

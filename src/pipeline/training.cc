@@ -4,9 +4,11 @@
 #include "matrix/checks.h"
 #include "model/kernel/gram.h"
 #include "model/linear/printed_digits.h"
+#include "model/ranking.h"
 #include "novikoff/pipeline.h"
 #include "pipeline/history.h"
 #include "pipeline/named_weights.h"
+#include "pipeline/outliers.h"
 #include "pipeline/row_sample.h"
 #include "pipeline/scoring.h"
 #include "table/encoder.h"
@@ -19,13 +21,24 @@ namespace {
 
 constexpr size_t kMostGramRows = 12;
 
+Ranking SampleRanking(size_t rows) { return Ranking(DivideUp(rows, 20'000)); }
+
+// Only a scorecard shows its ROC on the training rows, and another model that seems to have learnt
+// nothing is judged by it.
+void MeasureRocIfNeeded(Ranking& ranking, TrainingRun& run) {
+  const Evaluation& evaluation = run.training.evaluation;
+  if (run.result.model.scorecard() != nullptr ||
+      evaluation.accuracy() <= MajorityShare(ClassRows(evaluation)))
+    run.training.roc = ranking.Measure();
+}
+
 // Keeps the rows in `kept`, unless that is null.
 void MeasureTest(const RunOptions& options, Job& job, TrainingRun& run, GatheredRows* kept) {
   if (!options.test) return;
-  run.test = MeasureSource(run.result.model, *options.test, "", options.keep != Keep::kNothing, job,
-                           [&](const ScoringChunk& chunk) {
-                             if (kept != nullptr) kept->Append(chunk);
-                           });
+  run.test =
+      MeasureSource(run.result.model, *options.test, "", job, [&](const ScoringChunk& chunk) {
+        if (kept != nullptr) kept->Append(chunk);
+      });
 }
 
 void RepeatRun(const Dataset& data, const TrainOptions& settled, uint32_t count,
@@ -73,7 +86,7 @@ bool NeedsBias(const Dataset& data, const Context& context) {
 void TrainInMemory(Table table, const RunOptions& options, const Context& context,
                    TrainingRun& run) {
   if (options.folds > 0) run.cross_validation = CrossValidate(table, options, context);
-  const Encoder encoder = Encoder::Fit(table, {}, context);
+  const Encoder encoder = FitEncoder(table, options, {}, context);
   const auto history =
       std::make_shared<History>(History{encoder.Encode(std::move(table), context)});
   const Dataset& data = history->rows.data;
@@ -91,8 +104,11 @@ void TrainInMemory(Table table, const RunOptions& options, const Context& contex
           options.keep == Keep::kUpdates ? RecordFrames(data, settled, history->frames) : nullptr));
   encoder.GiveTo(run.result.model);
   job.Begin("Counting errors");
-  run.training.evaluation = Evaluate(run.result.model, data, context);
   const Model& model = run.result.model;
+  Ranking ranking = SampleRanking(data.features.rows);
+  run.training.evaluation = EvaluateAndRank(model, data, &ranking, context);
+  MeasureRocIfNeeded(ranking, run);
+  if (model.scorecard() == nullptr) NoteOutliers(data.features, run.result, run.training.name, job);
   if (model.linear() != nullptr) {
     const int fewest = PresetOf(settled.algorithm).keeper == KeeperKind::kAveraged ? 6 : 8;
     run.digits =
@@ -115,7 +131,7 @@ void TrainInMemory(Table table, const RunOptions& options, const Context& contex
 
 void TrainFromDisk(const Table& table, const RunOptions& options, const Context& context,
                    TrainingRun& run) {
-  const Encoder encoder = Encoder::Fit(table, {}, context);
+  const Encoder encoder = FitEncoder(table, options, {}, context);
   // The encoder has its own copy of the categories, which may be millions.
   if (table.data().use_count() == 1) table.data()->inferred.schema = {};
   Job job(context);
@@ -138,11 +154,21 @@ void TrainFromDisk(const Table& table, const RunOptions& options, const Context&
   encoder.GiveTo(model);
   job.Begin("Counting errors");
   run.training.evaluation = Evaluation(model.class_count);
+  Ranking ranking = SampleRanking(table.rows());
   pass(std::nullopt, [&](const Dataset& batch) {
-    run.training.evaluation.Merge(Evaluate(model, batch, job.Nested()));
+    run.training.evaluation.Merge(EvaluateAndRank(model, batch, &ranking, job.Nested()));
     return true;
   });
+  MeasureRocIfNeeded(ranking, run);
   MeasureTest(options, job, run, nullptr);
+}
+
+// A scorecard's page draws no rows, and leads with held-out ones.
+RunOptions ForScorecardPage(RunOptions options, size_t rows) {
+  const Keep keep = std::exchange(options.keep, Keep::kNothing);
+  if (keep == Keep::kUpdates && options.folds == 0 && !options.test && rows >= 20)
+    options.folds = 5;
+  return options;
 }
 
 }  // namespace
@@ -153,6 +179,14 @@ void Validate(const RunOptions& options, bool on_disk) {
   Validate(train);
   if (options.trace && PresetOf(train.algorithm).form == FormKind::kSearch)
     throw OptionError("fewest-errors makes no updates to " + Mention(Option::kTrace));
+  CheckCutOff(options.cut_off);
+  if (!IsScorecard(train) &&
+      !(options.cut_off.empty() && options.increasing.empty() && options.decreasing.empty()))
+    ThrowNeedsScorecard();
+  if (options.trace && IsScorecard(train)) {
+    throw OptionError(fmt::format("a scorecard updates on every row, so it has no {}; try {}",
+                                  Mention(Option::kTrace), Mention(Option::kAlgorithm, "pla")));
+  }
   if (!on_disk) return;
   CheckStreamable(train);
   if (options.folds > 0 || options.repeats > 0 || options.trace || options.keep == Keep::kUpdates) {
@@ -167,12 +201,18 @@ TrainingRun Train(Table table, const RunOptions& options, const Context& context
   const bool on_disk = table.data()->on_disk != nullptr;
   Validate(options, on_disk);
   RequireLabels(table);
+  std::vector<Message> notes = table.data()->notes;
+  const Context recording = RecordingNotes(context, notes);
   TrainingRun run = {.training = {table.name()}};
   if (on_disk) {
-    TrainFromDisk(table, options, context, run);
+    TrainFromDisk(table, options, recording, run);
+  } else if (IsScorecard(options.train)) {
+    const RunOptions own = ForScorecardPage(options, table.rows());
+    TrainInMemory(std::move(table), own, recording, run);
   } else {
-    TrainInMemory(std::move(table), options, context, run);
+    TrainInMemory(std::move(table), options, recording, run);
   }
+  run.training.notes = std::move(notes);
   return run;
 }
 

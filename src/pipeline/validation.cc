@@ -1,12 +1,16 @@
 // Training more than once: in folds, and with several seeds.
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "matrix/folds.h"
+#include "model/ranking.h"
 #include "novikoff/error.h"
 #include "novikoff/pipeline.h"
 #include "pipeline/named_weights.h"
 #include "pipeline/spread.h"
 #include "table/table_data.h"
+#include "train/plan/presets.h"
 
 namespace novikoff {
 namespace {
@@ -17,8 +21,8 @@ double ErrorRate(const Model& model, const Dataset& data, const Context& context
 }
 
 struct FoldResult {
-  uint64_t rows = 0;
-  uint64_t right = 0;
+  Evaluation evaluation;
+  Ranking ranking;
 };
 
 FoldResult RunFold(const Table& table, const RunOptions& options,
@@ -27,13 +31,32 @@ FoldResult RunFold(const Table& table, const RunOptions& options,
   std::vector<uint32_t> held_out;
   for (uint32_t row = 0; row < fold_of.size(); ++row)
     (fold_of[row] == fold ? held_out : training).push_back(row);
-  const Encoder encoder = Encoder::Fit(table, training, context);
+  const Encoder encoder = FitEncoder(table, options, training, context);
   EncodedRows rows = encoder.Encode(table, context);
   rows.data.subset = training;
   const Model model = Train(rows.data, SettleOptions(options, encoder, rows.data), context).model;
   rows.data.subset = held_out;
-  const Evaluation evaluation = Evaluate(model, rows.data, context);
-  return {evaluation.rows, evaluation.rows - evaluation.errors};
+  FoldResult result;
+  result.evaluation = EvaluateAndRank(model, rows.data, &result.ranking, context);
+  return result;
+}
+
+void PoolFolds(std::vector<FoldResult>& folds, bool has_probabilities, CrossValidation& result) {
+  Ranking all;
+  std::vector<double> areas;
+  for (FoldResult& fold : folds) {
+    result.fold_accuracies.push_back(fold.evaluation.accuracy());
+    result.held_out.evaluation.Merge(fold.evaluation);
+    all.Merge(fold.ranking);
+    const std::optional<Roc> own = has_probabilities ? std::nullopt : fold.ranking.Measure();
+    if (own) areas.push_back(own->area);
+  }
+  result.held_out.roc = all.Measure();
+  if (!areas.empty())
+    result.held_out.roc->area =
+        std::accumulate(areas.begin(), areas.end(), 0.0) / static_cast<double>(areas.size());
+  result.accuracy = result.held_out.evaluation.accuracy();
+  result.baseline = MajorityShare(ClassRows(result.held_out.evaluation));
 }
 
 }  // namespace
@@ -56,7 +79,8 @@ CrossValidation CrossValidate(const Table& table, const RunOptions& options,
   job.Begin("Cross-validating");
   // Folds run side by side unless each would need a large copy of its own, here or on a GPU.
   const size_t threads = job.ThreadsFor(1e9);
-  const size_t copy_bytes = data.is_plain ? 0 : 12 * rows.cells.values.size();
+  const size_t copy_bytes =
+      data.is_plain && !IsScorecard(options.train) ? 0 : 12 * rows.cells.values.size();
   const bool side_by_side = context.device == Device::kCpu &&
                             options.train.kernel == KernelType::kLinear &&
                             threads * copy_bytes <= (size_t{32} << 20U);
@@ -66,15 +90,8 @@ CrossValidation CrossValidate(const Table& table, const RunOptions& options,
     folds[fold] = RunFold(table, options, fold_of, fold, job.Nested());
   });
 
-  CrossValidation result;
-  for (const FoldResult& fold : folds) {
-    result.fold_accuracies.push_back(static_cast<double>(fold.right) /
-                                     static_cast<double>(fold.rows));
-    result.accuracy += static_cast<double>(fold.right);
-  }
-  result.accuracy /= static_cast<double>(table.rows());
-  result.baseline = MajorityShare(
-      ClassRows(Dataset{.labels = rows.labels, .class_count = table.schema().classes.size()}));
+  CrossValidation result = {.held_out = {table.name(), Evaluation(table.schema().classes.size())}};
+  PoolFolds(folds, IsScorecard(options.train), result);
   return result;
 }
 

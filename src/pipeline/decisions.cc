@@ -1,0 +1,66 @@
+#include "pipeline/decisions.h"
+
+#include "model/scorecard/drift.h"
+
+namespace novikoff {
+namespace {
+
+// Labels are matched with the names of the classes, so a model without any needs them.
+Schema NamedSchema(const Model& model) {
+  Schema schema = model.schema;
+  schema.classes = ClassNames(schema, model.class_count);
+  return schema;
+}
+
+ScoringOptions KeepingGaps(ScoringOptions options, bool keeps_gaps) {
+  options.keeps_gaps = keeps_gaps;
+  return options;
+}
+
+}  // namespace
+
+Decider::Decider(const Model& model, const TableSource& source, ScoringOptions options,
+                 size_t reasons, Job& job)
+    : model_(model),
+      job_(job),
+      scorer_(model, job),
+      reader_(source, NamedSchema(model), model.feature_count,
+              KeepingGaps(std::move(options), reasons > 0), job) {
+  if (reasons == 0) return;
+  if (std::holds_alternative<KernelModel>(model.predictor)) mean_of_votes_ = MeanOfVotes(model);
+  reason_count_ =
+      std::min(reasons, terms_.emplace(mean_of_votes_ ? *mean_of_votes_ : model).columns());
+}
+
+Decisions Decider::Decide(const ScoringChunk& chunk, bool with_scores) const {
+  const Matrix& rows = chunk.features;
+  if (!with_scores) {
+    Decisions decisions = {chunk, {std::vector<int32_t>(rows.rows)}};
+    scorer_.PredictInto(rows, decisions.predictions.classes, {}, job_);
+    return decisions;
+  }
+  Decisions decisions = {chunk,
+                         scorer_.Predict(terms_ ? WithGapsFilled(model_, rows).view : rows, job_)};
+  for (size_t row = 0; row < rows.rows && terms_; ++row) {
+    if (row % 64 == 0) job_.Poll();
+    terms_->AddReasons(rows, row, decisions.predictions, reason_count_, decisions.reasons);
+    decisions.reason_starts.push_back(decisions.reasons.size());
+  }
+  return decisions;
+}
+
+void Decider::Read(const std::function<std::function<void()>(Decisions)>& work,
+                   const std::function<void(size_t)>& skip, bool with_scores) {
+  DriftWatch drift(model_);
+  reader_.Read(
+      [&](const ScoringChunk& chunk) {
+        return [&drift, rows = chunk.features, finish = work(Decide(chunk, with_scores))] {
+          drift.Add(rows);
+          finish();
+        };
+      },
+      skip);
+  drift.Tell(reader_.name(), job_);
+}
+
+}  // namespace novikoff
