@@ -40,6 +40,49 @@ std::string DescribeHull(const std::vector<size_t>& rows) {
   return fmt::format("the convex hull of {} rows", rows.size());
 }
 
+size_t RarerClass(const Evaluation& evaluation) {
+  return evaluation.rows_of(1) <= evaluation.rows_of(0) ? 1 : 0;
+}
+
+// With a rare class, a good model may be no more often right than the commonest guess, so it is
+// judged by its ranking too.
+std::string AdviceOnLearning(const TrainingRun& run, const Spelling& spell) {
+  const EvalResult& judged =
+      run.test ? *run.test : (run.cross_validation ? run.cross_validation->held_out : run.training);
+  const Evaluation& evaluation = judged.evaluation;
+  const bool is_scorecard = run.result.model.scorecard() != nullptr;
+  if (judged.roc && judged.roc->area >= 0.6) {
+    const size_t rarer = RarerClass(evaluation);
+    if (evaluation.recall(rarer) >= 0.25) return "";
+    const std::string ways =
+        is_scorecard
+            ? fmt::format("`{}` or `{}` moves the cut-off, and `{}` shows what each would do",
+                          spell(Option::kThreshold, ""), spell(Option::kCost, ""),
+                          spell(Option::kCommand, "eval"))
+            : fmt::format("`{}` attends to a rare class", spell(Option::kClassWeight, "balanced"));
+    return fmt::format(
+        "The model can rank the rows, with an AUC of {:.2f}, but its recall of {} is only {}. {}.",
+        judged.roc->area, Quoted(run.result.model.schema.classes[rarer]),
+        Percent(evaluation.recall(rarer)), ways);
+  }
+  if (evaluation.accuracy() > MajorityShare(ClassRows(evaluation)) || evaluation.errors == 0)
+    return "";
+  return fmt::format(
+      "This is no better than always guessing the commonest class. `{}` can learn a boundary "
+      "that no sum over the columns can.",
+      spell(Option::kKernel, "rbf"));
+}
+
+std::string DescribeCard(const Model& model, const ScorecardModel& card) {
+  std::vector<std::string> names;
+  for (const CardColumn& column : CardOf(model, 5)) names.push_back(Quoted(column.name));
+  return fmt::format("a scorecard of {}{}. By importance: {}{}", Count(card.rows.size(), "line"),
+                     card.has_bands ? " and whole points" : "", fmt::join(names, ", "),
+                     model.feature_count > names.size()
+                         ? " and " + Grouped(model.feature_count - names.size()) + " more"
+                         : "");
+}
+
 }  // namespace
 
 std::string DescribeData(const std::string& file, uint64_t rows, const Schema& schema,
@@ -72,6 +115,7 @@ std::string DescribeMethod(const TrainResult& result) {
   const TrainOptions& options = result.options;
   const Preset& preset = PresetOf(options.algorithm);
   std::string text(preset.title);
+  if (IsScorecard(options)) return fmt::format("{}, by soft updates, seed {}", text, options.seed);
   if (options.kernel != KernelType::kLinear)
     text += fmt::format(", {} kernel", NameOf(options.kernel));
   const bool is_search = preset.form == FormKind::kSearch;
@@ -118,20 +162,15 @@ std::string DescribeStop(const TrainResult& result, const Spelling& spell) {
 std::string NextStep(const TrainingRun& run, const Spelling& spell) {
   const TrainOptions& options = run.result.options;
   const Preset& preset = PresetOf(options.algorithm);
-  const Evaluation& training = run.training.evaluation;
   if (run.needs_bias) {
     return fmt::format(
         "Only a bias separates these classes: no hyperplane through the origin does. Train without "
         "`{}`.",
         spell(Option::kNoBias, ""));
   }
-  if (preset.keeper == KeeperKind::kAveraged && options.kernel == KernelType::kLinear &&
-      options.class_weights.empty() && training.accuracy() <= MajorityShare(ClassRows(training))) {
-    return fmt::format(
-        "This is no better than always guessing the commonest class. `{}` can learn a curved "
-        "boundary, and `{}` attends to a rare class.",
-        spell(Option::kKernel, "rbf"), spell(Option::kClassWeight, "balanced"));
-  }
+  if ((preset.keeper == KeeperKind::kAveraged || IsScorecard(options)) &&
+      options.kernel == KernelType::kLinear && options.class_weights.empty())
+    return AdviceOnLearning(run, spell);
   if (!preset.should_converge || options.kernel != KernelType::kLinear ||
       run.result.stop_reason == StopReason::kConverged || run.training.evaluation.errors == 0) {
     return "";
@@ -165,6 +204,41 @@ std::string DescribeErrors(const Evaluation& evaluation) {
                      Count(evaluation.rows, "row"), Percent(evaluation.accuracy()));
 }
 
+std::string DescribeQuality(const EvalResult& result, const Model& model) {
+  const Evaluation& evaluation = result.evaluation;
+  std::vector<std::string> parts;
+  if (result.roc) parts.push_back(fmt::format("AUC {:.3f}", result.roc->area));
+  if (const auto loss = evaluation.log_loss())
+    parts.push_back(fmt::format("log loss {:.3f}", *loss));
+  if (model.class_count == 2) {
+    const size_t rarer = RarerClass(evaluation);
+    parts.push_back(fmt::format("recall of {} {}", Quoted(ClassNames(model.schema, 2)[rarer]),
+                                Percent(evaluation.recall(rarer))));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string DescribePoints(const Model& model) {
+  const bool has_bands = model.scorecard()->has_bands;
+  const std::string positive = Quoted(ClassNames(model.schema, model.class_count)[1]);
+  std::string scale =
+      model.class_count > 2 ? "Points are log-odds" : "The total is the log-odds of " + positive;
+  if (has_bands) {
+    scale = model.class_count > 2
+                ? fmt::format("Every {} points double a class's odds", kPointsToDoubleOdds)
+                : fmt::format(
+                      "A total of {} is even odds, and every {} points more double the odds of {}",
+                      kPointsAtEvenOdds, kPointsToDoubleOdds, positive);
+  }
+  return fmt::format(
+      "add each column's points to the base. {}An unseen category, or a missing number that has no "
+      "line, earns none. {}",
+      has_bands ? ""
+                : "A number between two lines earns points in proportion, and one beyond the "
+                  "first or the last earns that line's. ",
+      scale);
+}
+
 std::string DescribeExpansion(const Model& model, const KernelModel& expansion) {
   const std::string sum = fmt::format(
       "a weighted sum of K(x, z) = {} over {} z{}, plus a bias", DescribeKernel(expansion.kernel),
@@ -182,7 +256,8 @@ std::string DescribeExpansion(const Model& model, const KernelModel& expansion) 
 std::string DescribeModel(const Model& model) {
   return VisitPredictor(
       model, [](const LinearModel&) { return std::string(); },
-      [&](const KernelModel& expansion) { return DescribeExpansion(model, expansion); });
+      [&](const KernelModel& expansion) { return DescribeExpansion(model, expansion); },
+      [&](const ScorecardModel& card) { return DescribeCard(model, card); });
 }
 
 std::vector<std::string> Formula(std::string_view name, std::span<const double> weights,
@@ -211,6 +286,12 @@ std::vector<std::string> Formula(std::string_view name, std::span<const double> 
 std::string DescribeDecision(const Model& model) {
   if (model.class_count > 2) return "predict the class with the highest score";
   const std::vector<std::string> classes = ClassNames(model.schema, 2);
+  if (const ScorecardModel* card = model.scorecard()) {
+    return fmt::format("predict {} if its probability {} {}, a total of {} points; else {}",
+                       Quoted(classes[1]), model.zero_is_positive ? "reaches" : "exceeds",
+                       Percent(ThresholdOf(model)), Number(card->cut_offs[0], 4),
+                       Quoted(classes[0]));
+  }
   return fmt::format("predict {} if score {} 0, else {}", Quoted(classes[1]),
                      model.zero_is_positive ? ">=" : ">", Quoted(classes[0]));
 }

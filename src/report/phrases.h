@@ -22,6 +22,10 @@ std::string DescribeStop(const TrainResult& result, const Spelling& spell);
 // The columns that give no feature, but for the label.
 std::vector<std::string> ColumnsLeftOut(const Schema& schema);
 std::string DescribeErrors(const Evaluation& evaluation);
+// The AUC, the log loss and the rarer class's recall, as far as there are any.
+std::string DescribeQuality(const EvalResult& result, const Model& model);
+// How to read a scorecard's points.
+std::string DescribePoints(const Model& model);
 std::string DescribeExpansion(const Model& model, const KernelModel& expansion);
 // The model in a sentence, or nothing for one whose weights speak for it.
 std::string DescribeModel(const Model& model);

@@ -1,10 +1,11 @@
 #include "report/json/json_report.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "novikoff/report.h"
+#include "report/linear_points.h"
 #include "report/phrases.h"
-#include "report/scorecard.h"
 #include "separability/certificate_file.h"
 #include "train/plan/presets.h"
 
@@ -17,15 +18,15 @@ void WriteClasses(JsonWriter& json, const Schema& schema, size_t count) {
   json.Field("positive", count == 2 ? std::optional(classes[1]) : std::nullopt);
 }
 
-void WriteWhatWasRead(JsonWriter& json, uint64_t rows, const Schema& schema, size_t features) {
+void WriteWhatWasRead(JsonWriter& json, uint64_t rows, const Schema& schema,
+                      const std::vector<std::string>& features) {
   json.Field("rows", rows);
-
   for (const Column& column : schema.columns) {
     if (column.role == Role::kLabel) json.Field("label", column.name);
   }
   json.Field("left_out", ColumnsLeftOut(schema));
   WriteClasses(json, schema, schema.classes.size());
-  json.Field("feature_names", FeatureNames(schema, features));
+  json.Field("feature_names", features);
 }
 
 void WriteAlpha(JsonWriter& json, const std::vector<double>& alpha, const Model& model) {
@@ -84,10 +85,70 @@ void WritePoints(JsonWriter& json, const Model& model, const LinearModel& linear
   });
 }
 
+// What a scorecard's points mean, in `train` and `explain` alike.
+void WriteScale(JsonWriter& json, const Model& model, const ScorecardModel& card) {
+  WritePlanes(json, HyperplaneOf(model));
+  if (model.class_count == 2) {
+    json.Field("base_points", card.base_points[0]);
+    json.Field("cut_off", ThresholdOf(model));
+  }
+  if (!card.has_bands) return;
+  json.Field("points_at_even_odds", kPointsAtEvenOdds);
+  json.Field("points_to_double_odds", kPointsToDoubleOdds);
+}
+
+void WriteCard(JsonWriter& json, const Model& model, const ScorecardModel& card) {
+  json.Field("feature_names", WeightNames(model));
+  WriteScale(json, model, card);
+  if (model.class_count == 2) json.Field("threshold", -card.bias(0));
+  json.Key("scorecard").Array([&] {
+    for (const CardColumn& column : CardOf(model)) {
+      for (const CardLine& line : column.lines) {
+        json.Object([&] {
+          json.Field("column", column.name);
+          json.Field("value", line.value);
+          std::isnan(line.knot) ? json.Field("category", line.value)
+                                : json.Field("knot", line.knot);
+          model.class_count == 2 ? json.Field("points", line.points[0])
+                                 : json.Field("points", line.points);
+          json.Field("rows", static_cast<uint64_t>(line.rows));
+          json.Field("importance", column.importance);
+        });
+      }
+    }
+  });
+}
+
+void WriteHeldOut(JsonWriter& json, const std::string& prefix, const EvalResult& result) {
+  const Evaluation& evaluation = result.evaluation;
+  json.Field(prefix + "_accuracy", evaluation.accuracy());
+  if (evaluation.class_count == 2)
+    json.Field(prefix + "_roc_auc", result.roc ? std::optional(result.roc->area) : std::nullopt);
+  if (evaluation.log_loss()) json.Field(prefix + "_log_loss", evaluation.log_loss());
+  json.Key(prefix + "_recall").Array([&] {
+    for (size_t k = 0; k < evaluation.class_count; ++k) json.Value(evaluation.recall(k));
+  });
+}
+
+void WriteProbabilityTables(JsonWriter& json, const Roc& roc) {
+  json.Key("deciles").Objects(roc.deciles, [&](const Decile& decile) {
+    json.Field("rows", decile.rows);
+    json.Field("positives", decile.positives);
+    json.Field("min_probability", decile.least);
+    json.Field("max_probability", decile.most);
+    json.Field("mean_probability", decile.mean);
+  });
+  json.Key("cut_offs").Objects(roc.cut_offs, [&](const CutOffOutcome& outcome) {
+    json.Field("threshold", outcome.threshold);
+    json.Field("true_positives", outcome.true_positives);
+    json.Field("false_positives", outcome.false_positives);
+  });
+}
+
 void WriteTraining(JsonWriter& json, const TrainingRun& run) {
   const TrainResult& result = run.result;
   const Model& model = result.model;
-  WriteWhatWasRead(json, run.training.evaluation.rows, model.schema, model.feature_count);
+  WriteWhatWasRead(json, run.training.evaluation.rows, model.schema, WeightNames(model));
   json.Field("algorithm", result.options.algorithm);
   json.Field("margin", result.options.margin);
   json.Field("updates", result.updates);
@@ -101,12 +162,13 @@ void WriteTraining(JsonWriter& json, const TrainingRun& run) {
       model, [&](const LinearModel& linear) { WritePlanes(json, linear); },
       [&](const KernelModel& expansion) {
         json.Field("support_rows", expansion.support_rows.size());
-      });
+      },
+      [&](const ScorecardModel& card) { WriteScale(json, model, card); });
   if (result.options.gamma) json.Field("gamma", result.options.gamma);
   WriteAlpha(json, result.alpha, model);
-  if (run.test) json.Field("test_accuracy", run.test->evaluation.accuracy());
+  if (run.test) WriteHeldOut(json, "test", *run.test);
   if (run.cross_validation) {
-    json.Field("cv_accuracy", run.cross_validation->accuracy);
+    WriteHeldOut(json, "cv", run.cross_validation->held_out);
     json.Field("cv_baseline", run.cross_validation->baseline);
     json.Field("cv_folds", run.cross_validation->fold_accuracies);
   }
@@ -120,7 +182,8 @@ void WriteScorecard(JsonWriter& json, const Model& model) {
   WriteClasses(json, model.schema, model.class_count);
   VisitPredictor(
       additive, [&](const LinearModel& linear) { WritePoints(json, additive, linear); },
-      [&](const KernelModel& expansion) { WriteSupport(json, expansion); });
+      [&](const KernelModel& expansion) { WriteSupport(json, expansion); },
+      [&](const ScorecardModel& card) { WriteCard(json, additive, card); });
 }
 
 void WriteExplanation(JsonWriter& json, const Explanation& explanation, const Model& model,
@@ -131,6 +194,8 @@ void WriteExplanation(JsonWriter& json, const Explanation& explanation, const Mo
   json.Field("runner_up", classes[static_cast<size_t>(explanation.runner_up)]);
   json.Field("baseline", explanation.baseline);
   json.Field("score", explanation.score);
+  if (model.scorecard() != nullptr && model.class_count == 2)
+    json.Field("probability", Probabilities(model, {explanation.score})[0]);
   json.Key("contributions").Objects(explanation.contributions, [&](const Contribution& entry) {
     json.Field("feature", entry.feature);
     entry.category.empty() ? json.Field("value", entry.number)
@@ -142,7 +207,8 @@ void WriteExplanation(JsonWriter& json, const Explanation& explanation, const Mo
 void WriteSeparabilityRun(JsonWriter& json, const SeparabilityRun& run) {
   const Certificate& certificate = run.certificate;
   const std::vector<Separability>& results = certificate.results;
-  WriteWhatWasRead(json, certificate.rows, certificate.schema, certificate.feature_count);
+  WriteWhatWasRead(json, certificate.rows, certificate.schema,
+                   FeatureNames(certificate.schema, certificate.feature_count));
   if (results.size() == 1) return WriteSeparability(json, results[0], false);
   const auto any = [&](const auto& test) {
     return std::any_of(results.begin(), results.end(), test);
@@ -206,8 +272,11 @@ void WriteEval(JsonWriter& json, const EvalResult& result, const Model& model) {
     for (size_t k = 0; k < model.class_count; ++k) values.push_back((evaluation.*measure)(k));
     json.Field(name, values);
   }
-  if (model.class_count == 2)
-    json.Field("roc_auc", result.roc ? std::optional(result.roc->area) : std::nullopt);
+  if (evaluation.log_loss()) json.Field("log_loss", evaluation.log_loss());
+  if (model.class_count > 2) return;
+  json.Field("roc_auc", result.roc ? std::optional(result.roc->area) : std::nullopt);
+  json.Field("ks", result.roc ? std::optional(result.roc->ks) : std::nullopt);
+  if (result.roc && !result.roc->deciles.empty()) WriteProbabilityTables(json, *result.roc);
 }
 
 std::string TrainingJson(const TrainingRun& run) {

@@ -7,8 +7,9 @@
 
 #include "base/text.h"
 #include "novikoff/report.h"
+#include "report/linear_points.h"
 #include "report/phrases.h"
-#include "report/scorecard.h"
+#include "report/text/card_text.h"
 #include "report/text/text_layout.h"
 
 namespace novikoff {
@@ -107,6 +108,9 @@ std::string EvalText(const EvalResult& result, const Model& model) {
   if (result.roc)
     summary.Add("ROC AUC", fmt::format("{:.4f}, with {} as the positive class", result.roc->area,
                                        Quoted(classes[1])));
+  if (result.roc) summary.Add("KS", fmt::format("{:.4f}", result.roc->ks));
+  if (const auto loss = evaluation.log_loss())
+    summary.Add("Log loss", fmt::format("{:.4f}", *loss));
   TextTable table("lr");
   table.AddRow({"Class", "Rows", "Precision", "Recall", "F1"});
   for (size_t k = 0; k < classes.size(); ++k) {
@@ -114,26 +118,29 @@ std::string EvalText(const EvalResult& result, const Model& model) {
                   Percent(evaluation.precision(k)), Percent(evaluation.recall(k)),
                   Percent(evaluation.f1(k))});
   }
-  return summary.Text() + ConfusionText(evaluation, classes) + "\n" + table.Text();
+  return summary.Text() + ConfusionText(evaluation, classes) + "\n" + table.Text() +
+         ProbabilitiesText(result, model);
 }
 
 std::string ScorecardText(const Model& model, const Spelling& spell) {
   const Model additive = MeanOfVotes(model);
   Summary summary;
-  const std::string description = DescribeModel(model);
+  const std::string description = model.scorecard() == nullptr ? DescribeModel(model) : "";
   if (!description.empty()) summary.Add("Model", description);
   return summary.Text() + std::string(IsVoted(model) ? kVotedNote : "") +
          (description.empty() ? "" : "\n") +
          VisitPredictor(
              additive, [&](const LinearModel&) { return PointsText(additive); },
-             [&](const KernelModel& expansion) { return SupportText(additive, expansion, spell); });
+             [&](const KernelModel& expansion) { return SupportText(additive, expansion, spell); },
+             [&](const ScorecardModel&) { return CardText(additive); });
 }
 
 std::string ExplanationText(const Explanation& explanation, const Model& model, size_t row) {
   const std::vector<std::string> classes = ClassNames(model.schema, model.class_count);
   const bool by_column = VisitPredictor(
       model, [](const LinearModel&) { return true; },
-      [](const KernelModel& expansion) { return expansion.kernel.type == KernelType::kLinear; });
+      [](const KernelModel& expansion) { return expansion.kernel.type == KernelType::kLinear; },
+      [](const ScorecardModel&) { return true; });
   const std::string winner = Quoted(classes[static_cast<size_t>(explanation.predicted)]);
   const std::string up =
       model.class_count == 2 ? classes[1] : classes[static_cast<size_t>(explanation.predicted)];
@@ -146,10 +153,16 @@ std::string ExplanationText(const Explanation& explanation, const Model& model, 
           ? fmt::format("is predicted {}, with a score of {}", winner, Number(explanation.score))
           : fmt::format("is predicted {}, with a lead of {} over {}", winner,
                         Number(explanation.score), Quoted(down)));
-  const char* baseline = !by_column
-                             ? "the bias is"
-                             : (model.schema.means.empty() ? "a row of zeros scores"
-                                                           : "a typical training row scores");
+  const char* baseline = !by_column                     ? "the bias is"
+                         : model.scorecard() != nullptr ? "the median training row scores"
+                         : model.schema.means.empty()   ? "a row of zeros scores"
+                                                        : "a typical training row scores";
+  if (model.scorecard() != nullptr && model.class_count == 2) {
+    const std::vector<double> both =
+        Probabilities(model, {explanation.score, explanation.baseline});
+    summary.Add("", fmt::format("its probability of {} is {}, against {} for the median row",
+                                Quoted(up), Percent(both[0]), Percent(both[1])));
+  }
   summary.Add("Baseline", fmt::format("{} {}; the contributions add up to the difference, {}",
                                       baseline, Number(explanation.baseline),
                                       Signed(explanation.score - explanation.baseline)));
@@ -168,7 +181,8 @@ std::string ExplanationText(const Explanation& explanation, const Model& model, 
     table.AddRow({entry.feature,
                   !is_number ? entry.category
                              : (std::isnan(entry.number) ? "(missing)" : Number(entry.number)),
-                  is_number && by_column ? Number(entry.typical) : "", Signed(entry.contribution),
+                  is_number && by_column ? Number(entry.typical) : entry.typical_category,
+                  Signed(entry.contribution),
                   entry.contribution == 0 ? "" : (entry.contribution > 0 ? up : down)});
   }
   if (shown < count)

@@ -122,7 +122,8 @@ void AddModel(const TrainingRun& run, const Spelling& spell, Summary& summary) {
       model, [&](const LinearModel& linear) { AddPlanes(run, linear, spell, summary); },
       [&](const KernelModel& expansion) {
         summary.Add("Model", DescribeExpansion(model, expansion));
-      });
+      },
+      [&](const ScorecardModel&) { summary.Add("Model", DescribeModel(model)); });
   summary.Add("", DescribeDecision(model));
   if (!result.alpha.empty() && result.alpha.size() <= kMostShown)
     summary.Add("", "alpha = " + Tuple(result.alpha));
@@ -137,6 +138,10 @@ std::string TrainingText(const TrainingRun& run, const Spelling& spell) {
   summary.Add("Data", DescribeData(run.training.name, training.rows, model.schema,
                                    model.feature_count, model.class_count));
   summary.Add("Label", DescribeLabel(model.schema, ClassRows(training)));
+  const auto add_quality = [&](const EvalResult& result) {
+    if (const std::string text = DescribeQuality(result, model); !text.empty())
+      summary.Add("", text);
+  };
   if (const auto& folds = run.cross_validation) {
     const auto [least, most] =
         std::minmax_element(folds->fold_accuracies.begin(), folds->fold_accuracies.end());
@@ -145,14 +150,18 @@ std::string TrainingText(const TrainingRun& run, const Spelling& spell) {
                             "baseline of {} for always guessing the majority class",
                             Percent(folds->accuracy), folds->fold_accuracies.size(),
                             Percent(*least), Percent(*most), Percent(folds->baseline)));
+    add_quality(folds->held_out);
   }
-  if (run.test)
+  if (run.test) {
     summary.Add("Test",
                 fmt::format("{} of {}", DescribeErrors(run.test->evaluation), run.test->name));
+    add_quality(*run.test);
+  }
   // Only the courses speak of the loss.
   const bool is_textbook = PresetOf(run.result.options.algorithm).should_converge;
   summary.Add("Training", DescribeErrors(training) +
                               (is_textbook ? "; perceptron loss " + Number(training.loss) : ""));
+  if (model.scorecard() != nullptr) add_quality(run.training);
   if (MadeItsPasses(run.result)) {
     summary.Add("Method",
                 DescribeMethod(run.result) + ", " + Count(run.result.epochs, "pass", "passes"));

@@ -1,4 +1,4 @@
-#include "report/scorecard.h"
+#include "report/linear_points.h"
 
 #include <algorithm>
 #include <cmath>
