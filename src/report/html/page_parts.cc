@@ -12,7 +12,7 @@
 #include "novikoff/report.h"
 #include "report/html/scene.h"
 #include "report/json/json_report.h"
-#include "report/scorecard.h"
+#include "report/linear_points.h"
 
 namespace novikoff {
 namespace {
@@ -49,6 +49,19 @@ std::string BareName(const std::string& path) {
   return std::filesystem::path(path).filename().string();
 }
 
+void PageHeading::AddNotes(const std::vector<Message>& messages,
+                           const std::vector<std::string>& paths, const Spelling& spell) {
+  for (const Message& message : messages) {
+    std::string& text = notes.emplace_back(message.Text(spell));
+    for (const std::string& path : paths) {
+      const size_t folders = path.size() - BareName(path).size();
+      for (size_t at = text.find(path); folders > 0 && at != std::string::npos;
+           at = text.find(path))
+        text.erase(at, folders);
+    }
+  }
+}
+
 const LinearModel* SinglePlane(const Model& model) {
   return model.class_count == 2 ? model.linear() : nullptr;
 }
@@ -65,6 +78,7 @@ std::string MakePage(const PageHeading& heading,
       json.Field("text", fact.second);
     });
     json.Field("classes", heading.classes);
+    json.Field("notes", heading.notes);
     write_fields(json);
   });
   // With no '<' in it, no text of the user's can end the script element that holds it.

@@ -25,6 +25,11 @@ struct PageHeading {
   std::string headline;
   std::vector<std::pair<std::string, std::string>> facts;
   std::vector<std::string> classes;
+  std::vector<std::string> notes = {};
+
+  // `paths` are those of the files that the notes may name, which lose their folders.
+  void AddNotes(const std::vector<Message>& messages, const std::vector<std::string>& paths,
+                const Spelling& spell);
 };
 
 std::string MakePage(const PageHeading& heading,

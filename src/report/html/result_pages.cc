@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "novikoff/report.h"
-#include "report/html/page_parts.h"
+#include "report/html/card_page.h"
 #include "report/html/scene.h"
 #include "report/phrases.h"
 #include "report/text/text_layout.h"
@@ -74,6 +74,7 @@ std::string ModelHtml(const Model& model) {
   if (!model.algorithm.empty()) heading.facts.emplace_back("Algorithm", model.algorithm);
   if (const std::string text = DescribeModel(model); !text.empty())
     heading.facts.emplace_back("Model", text);
+  if (model.scorecard() != nullptr) return CardPage(heading, model, nullptr, "");
   return MakePage(heading, [&](JsonWriter& json) { WritePageScorecard(json, model, nullptr); });
 }
 
@@ -83,7 +84,7 @@ std::string EvalHtml(const EvalResult& result, const Model& model, const Context
   const std::string file = BareName(result.name);
   const std::vector<uint64_t> class_rows = ClassRows(evaluation);
   const double majority = MajorityShare(class_rows);
-  const PageHeading heading = {
+  PageHeading heading = {
       file,
       fmt::format(
           "The model gets {} of the {} rows right, against {} for always guessing the majority.",
@@ -92,6 +93,8 @@ std::string EvalHtml(const EvalResult& result, const Model& model, const Context
         DescribeData(file, evaluation.rows, model.schema, model.feature_count, model.class_count)},
        {"Label", DescribeLabel(model.schema, class_rows)}},
       ClassNames(model.schema, model.class_count)};
+  heading.AddNotes(result.notes, {result.name}, PlainSpelling);
+  if (model.scorecard() != nullptr) return CardPage(heading, model, &result, "given");
   return MakePage(heading, [&](JsonWriter& json) {
     if (result.sample) {
       const Scene scene(*result.sample, model.schema, SinglePlane(model), false, context);

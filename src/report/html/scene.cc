@@ -126,7 +126,8 @@ void Scene::WriteRegions(JsonWriter& json, const Model& model) const {
 void Scene::WriteModel(JsonWriter& json, const Model& model) const {
   VisitPredictor(
       model, [&](const LinearModel& linear) { WriteLines(json, linear); },
-      [&](const KernelModel&) { WriteRegions(json, model); });
+      [&](const KernelModel&) { WriteRegions(json, model); },
+      [&](const ScorecardModel&) { WriteRegions(json, model); });
   const Predictions predictions = Predict(model, sample_.features(), context_);
   Evaluation evaluation(model.class_count);
   evaluation.Add(predictions, sample_.labels());

@@ -8,7 +8,7 @@
 #include "novikoff/report.h"
 #include "pipeline/history.h"
 #include "pipeline/scoring.h"
-#include "report/html/page_parts.h"
+#include "report/html/card_page.h"
 #include "report/html/scene.h"
 #include "report/json/json_report.h"
 #include "report/phrases.h"
@@ -108,7 +108,27 @@ PageHeading HeadingOf(const TrainingRun& run, const Spelling& spell) {
     heading.facts.emplace_back("Model", text);
   if (const std::string next = NextStep(run, spell); !next.empty())
     heading.facts.emplace_back("Next", next);
+  heading.AddNotes(run.training.notes, {run.training.name, run.test ? run.test->name : ""}, spell);
   return heading;
+}
+
+std::string TrainedCardPage(const TrainingRun& run, const Spelling& spell) {
+  PageHeading heading = HeadingOf(run, spell);
+  std::erase_if(heading.facts, [](const auto& fact) { return fact.first == "Stopped"; });
+  const Model& model = run.result.model;
+  if (run.test) return CardPage(heading, model, &*run.test, "test");
+  if (run.cross_validation) {
+    heading.facts.emplace_back(
+        "Held out",
+        fmt::format(
+            "in {}-fold cross-validation, each row by a scorecard that was not trained on it",
+            run.cross_validation->fold_accuracies.size()));
+    return CardPage(heading, model, &run.cross_validation->held_out, "held-out");
+  }
+  heading.facts.emplace_back(
+      "Held out", fmt::format("no rows, so these figures flatter the model; train with {}",
+                              spell(Option::kCv, "5")));
+  return CardPage(heading, model, &run.training, "training");
 }
 
 void WriteUpdates(JsonWriter& json, const TrainResult& result, const History& history,
@@ -139,6 +159,7 @@ std::string TrainingHtml(const TrainingRun& run, const Spelling& spell, const Co
   Job(context).Begin("Drawing");
   const TrainResult& result = run.result;
   const Model& model = result.model;
+  if (model.scorecard() != nullptr) return TrainedCardPage(run, spell);
   const RowSample* sample = run.training.sample.get();
   return MakePage(HeadingOf(run, spell), [&](JsonWriter& json) {
     json.Field("algorithm", result.options.algorithm);
@@ -152,7 +173,8 @@ std::string TrainingHtml(const TrainingRun& run, const Spelling& spell, const Co
     }
     WritePageScorecard(json, model, sample);
     EvalResult quality = run.test.value_or(run.training);
-    if (!run.test && run.history) quality.roc = RocOf(model, run.history->rows.data, context);
+    if (!run.test && run.history)
+      quality.roc = MeasureRows(model, run.history->rows.data, context).roc;
     WriteQuality(json, quality, model, run.test ? "test" : "training");
     if (run.repeats) WriteRepeats(json, *run.repeats);
   });

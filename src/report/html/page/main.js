@@ -1,6 +1,7 @@
 // Puts the page together from whatever the report has.
 /* global report, html, count, definitions, stroke, Scene, Player */
 /* global proofsSection, scorecardSection, qualitySection, runsSection */
+/* global cardSection, calibrationSection, cutOffSection */
 "use strict";
 
 function modelSection() {
@@ -26,6 +27,20 @@ function markCommands(piece, i) {
   return i % 2 ? html("code", {}, piece) : piece;
 }
 
+function cardSections() {
+  const { quality } = report;
+  return [quality && qualitySection(), cardSection(),
+    quality && quality.deciles && [calibrationSection(), cutOffSection()]];
+}
+
+function otherSections(player) {
+  return [player ? player.elements : report.model && modelSection(),
+    report.proofs && proofsSection(),
+    report.runs && runsSection(),
+    report.scorecard && scorecardSection(),
+    report.quality && qualitySection()];
+}
+
 function render() {
   const player = report.frames && report.frames.length > 0 && new Player();
   const facts = report.facts.map(({ name, text }) =>
@@ -34,12 +49,10 @@ function render() {
   document.getElementById("page").replaceChildren(html("div", {},
     html("header", {}, html("p", { class: "note" }, `novikoff · ${report.file}`),
       html("h1", {}, report.headline),
-      definitions([...facts, ["Contents", contentsNote()]], "facts")),
-    player ? player.elements : report.model && modelSection(),
-    report.proofs && proofsSection(),
-    report.runs && runsSection(),
-    report.scorecard && scorecardSection(),
-    report.quality && qualitySection(),
+      definitions([...facts, ["Contents", contentsNote()]], "facts"),
+      report.notes.length > 0 && html("ul", { class: "card notes", "aria-label": "Notes" },
+        report.notes.map((note) => html("li", {}, note.split("`").map(markCommands))))),
+    report.card ? cardSections() : otherSections(player),
     html("footer", {}, `Made by novikoff ${report.version}.`)));
   // Only now does the table have a size to scroll by.
   if (player) player.show(player.position);

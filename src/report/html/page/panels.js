@@ -1,6 +1,6 @@
-// The scorecard, the confusion matrix, the ROC curve and the histograms of repeated runs.
+// A linear model's points, the confusion matrix, the ROC curve and the histograms of repeated runs.
 /* global report, html, svg, number, count, percent, colour, table, plot, path, legend, stroke */
-/* exported scorecardSection, qualitySection, runsSection */
+/* exported heading, signed, effectBar, scorecardSection, qualitySection, runsSection */
 "use strict";
 
 function heading(scope, text) {
@@ -80,7 +80,9 @@ function qualitySection() {
   return html("section", {},
     html("h2", {}, `Results on the ${count(quality.rows)} ${quality.rows_name} rows`),
     html("div", { class: "columns" },
-      html("div", {}, html("h3", {}, "Confusion matrix"), confusionTable(quality)),
+      html("div", {}, html("h3", {}, "Confusion matrix"), confusionTable(quality),
+        "log_loss" in quality && html("p", {}, `The log loss is ${quality.log_loss.toFixed(3)}`,
+          quality.ks ? `, and the KS statistic ${quality.ks.toFixed(3)}.` : ".")),
       quality.roc && rocFigure(quality)));
 }
 

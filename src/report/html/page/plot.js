@@ -1,4 +1,5 @@
 // Axes and paths. A plot is drawn at its size on the screen, so its text is legible at any width.
+// The axis across may have `labels`, for the places 0, 1, 2 and so on.
 /* global html, svg, number, short */
 /* exported plot, path, legend, stroke */
 "use strict";
@@ -14,6 +15,10 @@ function roundTicks([least, most], wanted, whole) {
 
 function ticksOf(axis, wanted) {
   if (axis.hidden) return [];
+  if (axis.labels) {
+    const step = Math.ceil(axis.labels.length / wanted);
+    return axis.labels.map((_, place) => place).filter((place) => place % step === 0);
+  }
   if (!axis.log) return roundTicks(axis.range, wanted, axis.whole);
   return roundTicks(axis.range.map(Math.log10), wanted, true).map((power) => 10 ** power);
 }
@@ -48,7 +53,8 @@ function drawAxes(options, outer) {
   const picture = svg("svg", { ...size, role: "img", "aria-label": options.name },
     ticksOf(across, Math.max(2.5, width / 70)).map((value) => [
       svg("path", { class: "grid", d: path([[x(value), top], [x(value), bottom]]) }),
-      svg("text", { x: x(value), y: bottom + 18, ...centred }, tickText(value))]),
+      svg("text", { x: x(value), y: bottom + 18, ...centred },
+        across.labels ? across.labels[value] : tickText(value))]),
     upTicks.map((value) => [
       svg("path", { class: "grid", d: path([[left, y(value)], [right, y(value)]]) }),
       svg("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, tickText(value))]),

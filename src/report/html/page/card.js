@@ -1,0 +1,95 @@
+// A scorecard's columns: each one's points, drawn over the spread of the training rows.
+/* global report, html, svg, number, count, colour, table, plot, path, legend, stroke */
+/* global heading, signed, effectBar */
+/* exported cardSection */
+"use strict";
+
+function pointsText(points) {
+  return report.card.has_bands ? signed(Math.round(points)) : signed(Number(points.toFixed(2)));
+}
+
+// Where each knot stands, and then where the last one's rows end. If a long tail would squeeze most
+// rows into a corner, the knots are set at equal steps instead.
+function knotPlaces(knots) {
+  const values = knots.map((line) => line.knot);
+  const range = values.at(-1) - values[0];
+  const total = knots.reduce((sum, line) => sum + line.rows, 0);
+  const squeezed = knots.slice(0, -1).filter((line, k) => values[k + 1] - line.knot < range / 40);
+  const isEven = knots.length < 3 || range < 1e-9 * Math.abs(values[0]) ||
+    squeezed.reduce((sum, line) => sum + line.rows, 0) > 0.5 * total;
+  const places = isEven ? values.map((_, k) => k) : values;
+  const lastStep = isEven ? 1 : Math.min(places.at(-1) - places.at(-2), range / 6);
+  return { places: [...places, places.at(-1) + Math.max(lastStep, isEven ? 0 : range / 30)], isEven };
+}
+
+function curveFigure(column, range) {
+  const knots = column.lines.filter((line) => line.knot !== null);
+  const missing = column.lines.find((line) => line.knot === null);
+  const { places, isEven } = knotPlaces(knots);
+  const densities = knots.map((line, k) => line.rows / (places[k + 1] - places[k]));
+  const tallest = Math.max(...densities) || 1;
+  const axes = [{
+    name: column.name + (isEven && knots.length > 2 ? " (knots at equal steps)" : ""),
+    range: [places[0], places.at(-1)],
+    labels: isEven && knots.map((line) => number(line.knot)),
+  }, { name: "Points", range }];
+  const corners = (plane) => knots.flatMap(({ points }, k) => {
+    const ends = report.card.has_bands || k === knots.length - 1 ? [k, k + 1] : [k];
+    return ends.map((end) => [places[end], points[plane]]);
+  });
+  const draw = (canvas) => [
+    knots.map((line, k) => {
+      const height = (0.45 * (canvas.bottom - canvas.top) * densities[k]) / tallest;
+      const [x, right] = [places[k], places[k + 1]].map(canvas.x);
+      return svg("rect", { class: "band", x, y: canvas.bottom - height, height,
+        width: Math.max(1, right - x - 1) },
+      svg("title", {}, `${line.value}: ${count(line.rows)} rows`));
+    }),
+    knots[0].points.map((_, plane) => [
+      missing && svg("path", { class: "line before", d: path(axes[0].range.map((place) =>
+        canvas.place([place, missing.points[plane]]))) }),
+      svg("path", { class: "line class", style: colour(knots[0].points.length > 1 ? plane : 1),
+        d: path(corners(plane).map(canvas.place)) })]),
+  ];
+  const missingText = missing && `missing, in ${count(missing.rows)} rows` +
+    (missing.points.length === 1 ? `: ${pointsText(missing.points[0])}` : "");
+  return [plot({ name: `The points of ${column.name}`, axes, height: 170 }, draw),
+    missing && legend([[stroke("before"), missingText]])];
+}
+
+function linesTable(column, largest) {
+  const isBinary = report.classes.length === 2;
+  const rows = column.lines.map((line) => [heading("row", line.value), count(line.rows),
+    ...line.points.map(pointsText), ...(isBinary ? [effectBar(line.points[0], largest)] : [])]);
+  const headings = [heading("col", "Value"), "Rows", ...(isBinary ? ["Points", ""] : report.classes)];
+  return table(`The points of ${column.name}`, headings, rows);
+}
+
+function cardSection() {
+  const { columns, all_columns: all, points, decision, base_points: base } = report.card;
+  const values = columns.flatMap((column) => column.lines.flatMap((line) => line.points));
+  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
+  const margin = 0.06 * (most - least) || 1;
+  const largest = Math.max(most, -least) || 1;
+  const figure = (column) => html("div", {},
+    html("h3", {}, column.name, " ",
+      html("span", { class: "note" }, `importance ${number(column.importance, 2)}`)),
+    column.is_category ? linesTable(column, largest) : [
+      curveFigure(column, [least - margin, most + margin]),
+      html("details", report.card.has_bands ? { open: "" } : {}, html("summary", {}, "Its lines"),
+        linesTable(column, largest))]);
+  const sample = (plane) => svg("path", { class: "line class", style: colour(plane), d: "M2 10H26" });
+  return html("section", {}, html("h2", {}, "The scorecard, by importance"),
+    html("p", {}, `${capitalised(points)}. `, base.length === 1 && `The base is ${pointsText(base[0])}. `,
+      `${capitalised(decision)}.`),
+    legend([[svg("rect", { class: "band", x: 4, y: 4, width: 20, height: 14 }), "training rows"],
+      ...(base.length === 1 ? [[sample(1), "points"]]
+        : report.classes.slice(0, 8).map((name, plane) => [sample(plane), name]))]),
+    html("div", { class: "columns narrow" }, columns.map(figure)),
+    columns.length < all &&
+      html("p", { class: "note" }, `These are the first ${columns.length} of ${count(all)} columns.`));
+}
+
+function capitalised(text) {
+  return text[0].toUpperCase() + text.slice(1);
+}
