@@ -44,12 +44,15 @@ class Group {
   }
 
   void List(Option option, const std::string& kind, const std::string& help) {
-    app_.add_option_function<std::vector<std::string>>(
-            AsFlag(option),
-            [&settings = settings_, option](const std::vector<std::string>& items) {
-              for (const std::string& item : items) SetOption(settings, option, item);
-            },
-            help)
+    List(option, kind, help,
+         [&settings = settings_, option](const std::vector<std::string>& items) {
+           for (const std::string& item : items) SetOption(settings, option, item);
+         });
+  }
+
+  void List(Option option, const std::string& kind, const std::string& help,
+            const std::function<void(const std::vector<std::string>&)>& take) {
+    app_.add_option_function(AsFlag(option), take, help)
         ->type_name(kind)
         ->allow_extra_args(false)
         ->group(name_);
@@ -110,9 +113,26 @@ void AddColumnOptions(Group data) {
   data.Switch(Option::kKeepCase, "They are the same, even if they are short codes", "no");
 }
 
+void AddCutOffOptions(Group group) {
+  group.Setting(Option::kThreshold, "P", "Predict the positive class from this probability on");
+  group.Setting(Option::kCost, "LABEL=X,...",
+                "Or choose the cut-off by what a wrong row of each class costs");
+}
+
 void AddMethodOptions(CLI::App& app, Arguments& arguments) {
-  Group group(app, "Method", arguments);
-  group.Setting(Option::kAlgorithm, "", "pla, pocket and dual are the textbook's [averaged]");
+  Group method(app, "Method", arguments);
+  method.Setting(Option::kAlgorithm, "", "pla, pocket and dual are the textbook's [scorecard]");
+  method.Setting(Option::kClassWeight, "balanced|LABEL=X,...", "Weigh the classes [all 1]");
+  method.Setting(Option::kSeed, "N", "For the random orders and folds [0]");
+
+  Group card(app, "Scorecard", arguments);
+  card.List(Option::kIncreasing, "COLUMNS",
+            "The positive class's probability may only rise with these");
+  card.List(Option::kDecreasing, "COLUMNS", "It may only fall with these");
+  card.Switch(Option::kBands, "The classic card, of steps and whole points");
+  AddCutOffOptions(card);
+
+  Group group(app, "Hyperplanes and kernels (without --algorithm, these mean averaged)", arguments);
   group.Setting(Option::kKernel, "", "For dual, averaged and voted [linear]");
   group.Setting(Option::kGamma, "X",
                 "In exp(-gamma |x - z|^2) and (gamma x.z + coef0)^degree [from the data]");
@@ -129,8 +149,6 @@ void AddMethodOptions(CLI::App& app, Arguments& arguments) {
   group.Switch(Option::kNoBias, "Keep the bias at 0");
   group.Setting(Option::kInit, "MODEL|w1,...,wd,b", "The starting weights [0]")
       ->each([&](const std::string& text) { arguments.init = text; });
-  group.Setting(Option::kClassWeight, "balanced|LABEL=X,...", "Weigh the classes [all 1]");
-  group.Setting(Option::kSeed, "N", "For the random orders and folds [0]");
 }
 
 void AddStudyOptions(CLI::App& app, Arguments& arguments) {
@@ -166,6 +184,7 @@ CLI::App& AddCommand(CLI::App& app, Arguments& arguments, const std::string& nam
   group.Count("--threads", arguments.threads, 1024, "The result never depends on it [all cores]");
   if (name == "train" || name == "predict" || name == "eval")
     group.Setting(Option::kDevice, "", "Where pocket and kernels make their matrix products [cpu]");
+  if (stored == "MODEL") AddCutOffOptions({sub, "A scorecard's cut-off, for this run", arguments});
   if (stored.empty()) AddColumnOptions({sub, "Data", arguments});
   AddFileOptions({sub, "Data", arguments});
   return sub;
@@ -188,8 +207,14 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
   AddMethodOptions(train, arguments);
   AddStudyOptions(train, arguments);
 
-  AddCommand(app, arguments, "predict", "Print each row's class and score, as CSV", RunPredict,
-             "MODEL");
+  Group predict(
+      AddCommand(app, arguments, "predict", "Print each row's class, score and probability, as CSV",
+                 RunPredict, "MODEL"),
+      "Options", arguments);
+  predict.Count("--reasons", arguments.reasons, kMaxFeatures,
+                "Add the N columns that push hardest towards each decision");
+  predict.List(Option::kKeep, "COLUMNS", "Columns of DATA to copy to the output",
+               [&](const std::vector<std::string>& items) { arguments.keep = items; });
 
   CLI::App& eval =
       AddCommand(app, arguments, "eval", "Measure a model on labelled rows", RunEval, "MODEL");

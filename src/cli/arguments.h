@@ -25,8 +25,16 @@ struct Arguments {
   bool json = false;
   int threads = 0;
   std::optional<uint64_t> row;
+  size_t reasons = 0;
+  std::vector<std::string> keep;
 
   TableSource Data() const { return FileSource(data, settings.file); }
+  // With the cut-off that the options give, if they give one.
+  Model StoredModel() const {
+    Model model = LoadModel(stored);
+    SetCutOff(model, settings.run.cut_off);
+    return model;
+  }
 };
 
 // Returns nothing after --help or --version. Throws OptionError for bad usage.

@@ -5,7 +5,7 @@
 namespace novikoff {
 
 void RunEval(const Arguments& arguments) {
-  const Model model = LoadModel(arguments.stored);
+  const Model model = arguments.StoredModel();
   const Context context = ConsoleContext(arguments);
   const EvalResult result =
       Evaluate(model, arguments.Data(), {arguments.settings.table.label, !arguments.report.empty()},

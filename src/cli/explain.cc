@@ -8,7 +8,7 @@ namespace novikoff {
 void RunExplain(const Arguments& arguments) {
   if (arguments.data.empty() && arguments.row)
     throw OptionError("--row needs DATA, the file that has the row");
-  const Model model = LoadModel(arguments.stored);
+  const Model model = arguments.StoredModel();
   if (arguments.data.empty())
     return Print(arguments.json ? ScorecardJson(model) : ScorecardText(model, AsFlag));
 
