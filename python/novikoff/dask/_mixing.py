@@ -5,7 +5,6 @@ Each pass, every partition runs the C++ loop from the same weights, and the resu
 
 from __future__ import annotations
 
-import functools
 import math
 from typing import Any, NamedTuple, TypeVar
 
@@ -31,6 +30,10 @@ class _Survey(NamedTuple):
     summary: _core.Summary
     class_rows: NDArray[Any]
 
+    def merged(self, other: _Survey) -> _Survey:
+        """Of both partitions together."""
+        return _Survey(self.summary.merged(other.summary), self.class_rows + other.class_rows)
+
 
 class _Pass(NamedTuple):
     """Sums over partitions."""
@@ -43,17 +46,12 @@ class _Pass(NamedTuple):
     mean: NDArray[np.float64]
 
 
-def fit(estimator: Estimator, X: Any, y: Any, sample_weight: Any = None) -> Estimator:
-    """Fit a `Perceptron` or an `AveragedPerceptron` on Dask arrays or data frames, and return it.
-
-    The model depends on the partitions and on `random_state`, but not on the workers. A
-    `Perceptron` stops after a clean pass or at `max_iter`; `tol` is not used.
-    """
+def fit_by_mixing(estimator: Estimator, X: Any, y: Any, sample_weight: Any) -> Estimator:
+    """As `fit`."""
     options = _checked_options(estimator)
     parts, classes = _partitions.load(X, y, sample_weight)
-    counted = [delayed(_count_classes)(part, len(classes)) for part in parts]
     options["class_weight"] = _inputs.class_weights(
-        estimator.class_weight, classes, lambda: np.sum(dask.compute(*counted), axis=0)
+        estimator.class_weight, classes, lambda: _partitions.class_rows(parts, len(classes))
     )
     parts, summary = _fair_partitions(parts, len(classes), options)
     state, epochs = summary.start(options)
@@ -97,7 +95,7 @@ def fit(estimator: Estimator, X: Any, y: Any, sample_weight: Any = None) -> Esti
 
 def _checked_options(estimator: Any) -> Options:
     if not isinstance(estimator, Perceptron | AveragedPerceptron):
-        raise TypeError("Only Perceptron and AveragedPerceptron can be fitted with Dask")
+        raise TypeError("Only Scorecard, Perceptron and AveragedPerceptron can be fitted with Dask")
     for name in ("penalty", "early_stopping", "warm_start"):
         if getattr(estimator, name, None):
             raise ValueError(f"{name} is not supported with Dask")
@@ -113,10 +111,6 @@ def _slowdown(partitions: int, rows: int, weights: int) -> int:
     return min(math.ceil(50 * weights * partitions / rows), partitions, _MOST_SLOWDOWN)
 
 
-def _count_classes(part: Partition, class_count: int) -> NDArray[Any]:
-    return np.bincount(part.codes, minlength=class_count)
-
-
 def _survey(part: Partition, number: int, class_count: int, options: Options) -> _Survey | None:
     if len(part.codes) == 0:
         return None
@@ -126,15 +120,7 @@ def _survey(part: Partition, number: int, class_count: int, options: Options) ->
         summary = part.with_data(class_count, lambda data: _core.summarize(data, measured))
     except ValueError as error:
         raise ValueError(f"In partition {number}, {error}") from error
-    return _Survey(summary, _count_classes(part, class_count))
-
-
-def _merge_surveys(*surveys: _Survey | None) -> _Survey | None:
-    def merge(a: _Survey, b: _Survey) -> _Survey:
-        return _Survey(a.summary.merged(b.summary), a.class_rows + b.class_rows)
-
-    present = [survey for survey in surveys if survey is not None]
-    return functools.reduce(merge, present) if present else None
+    return _Survey(summary, _partitions.count_classes(part, class_count))
 
 
 def _is_skewed(own: _Survey | None, whole: _Survey) -> bool:
@@ -154,7 +140,7 @@ def _fair_partitions(
 ) -> tuple[list[Delayed], _core.Summary]:
     """Mixing fails on partitions that each see their own kind of row, so those are dealt anew."""
     surveys = [delayed(_survey)(part, k, class_count, options) for k, part in enumerate(parts)]
-    whole = _partitions.merge_in_tree(surveys, _merge_surveys)
+    whole = _partitions.merge_in_tree(surveys, _partitions.merged)
     whole, *skewed = dask.compute(whole, *(delayed(_is_skewed)(own, whole) for own in surveys))
     if any(skewed):
         parts = _partitions.redistribute(parts, options["random_state"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import pickle
 from collections.abc import Callable, Sequence
@@ -19,6 +20,8 @@ from scipy import sparse
 from novikoff import _core, _inputs
 
 T = TypeVar("T")
+# Turns a block into features.
+Encode = Callable[[Any], Any]
 
 _FAN_IN = 8
 
@@ -44,6 +47,8 @@ class Partition(NamedTuple):
 
 def join(parts: Sequence[Partition]) -> Partition:
     """The rows of several partitions, in order."""
+    # One without rows may have the width of the raw frame.
+    parts = [part for part in parts if len(part.codes)] or parts[:1]
     matrices = [part.X for part in parts]
     is_sparse = any(map(sparse.issparse, matrices))
     X = sparse.vstack(matrices, format="csr") if is_sparse else np.concatenate(matrices)
@@ -60,7 +65,7 @@ def whole_rows(X: Any) -> Any:
     return X.rechunk({1: -1}) if is_split else X
 
 
-def _blocks(values: Any, X: Any) -> list[Delayed]:
+def blocks_of(values: Any, X: Any) -> list[Delayed]:
     """The blocks of a collection, cut as those of X are."""
     values = whole_rows(values)
     both_are_arrays = isinstance(values, dask.array.Array) and isinstance(X, dask.array.Array)
@@ -77,30 +82,50 @@ def _distinct(labels: Any) -> NDArray[Any]:
     return _inputs.sorted_classes(np.asarray(labels))
 
 
-def _prepare(X: Any, y: Any, weights: Any, classes: NDArray[Any]) -> Partition:
+def _prepare(X: Any, y: Any, weights: Any, classes: NDArray[Any], encode: Encode) -> Partition:
     rows = X.shape[0]
-    X = _inputs.as_matrix(X) if rows else np.empty(X.shape)
+    X = encode(X) if rows else np.empty(X.shape)
     codes = _inputs.number_labels(_inputs.as_labels(np.asarray(y), rows), classes)
     # Every pass would otherwise put a data frame's columns into rows again.
     X = np.ascontiguousarray(X) if isinstance(X, np.ndarray) else X
     return Partition(X, codes, _inputs.as_weights(weights, rows))
 
 
-def load(X: Any, y: Any, sample_weight: Any = None) -> tuple[list[Delayed], NDArray[Any]]:
+def load(
+    X: Any, y: Any, sample_weight: Any = None, encode: Encode = _inputs.as_matrix
+) -> tuple[list[Delayed], NDArray[Any]]:
     """The partitions, held in the workers' memory, and the classes."""
     X = whole_rows(X)
-    labels = _blocks(y, X)
+    labels = blocks_of(y, X)
     found = merge_in_tree(
         [delayed(_distinct)(block) for block in labels], lambda *own: _distinct(np.concatenate(own))
     )
     classes = found.compute()
     _inputs.require_two(classes)
-    weights = [None] * len(labels) if sample_weight is None else _blocks(sample_weight, X)
+    weights = [None] * len(labels) if sample_weight is None else blocks_of(sample_weight, X)
     parts = [
-        delayed(_prepare)(*blocks, classes)
-        for blocks in zip(_blocks(X, X), labels, weights, strict=True)
+        delayed(_prepare)(*blocks, classes, encode)
+        for blocks in zip(blocks_of(X, X), labels, weights, strict=True)
     ]
     return list(dask.persist(*parts)), classes
+
+
+def count_classes(part: Partition, class_count: int) -> NDArray[Any]:
+    """The rows of each class."""
+    return np.bincount(part.codes, minlength=class_count)
+
+
+def class_rows(parts: list[Delayed], class_count: int) -> NDArray[Any]:
+    """The same over all partitions."""
+    counts = dask.compute(*(delayed(count_classes)(part, class_count) for part in parts))
+    totals: NDArray[Any] = np.sum(counts, axis=0)
+    return totals
+
+
+def merged(*results: Any) -> Any:
+    """Results that have a `merged` method, as one. An empty partition gives None."""
+    present = [result for result in results if result is not None]
+    return functools.reduce(lambda a, b: a.merged(b), present) if present else None
 
 
 def merge_in_tree(results: list[Delayed], merge: Callable[..., Any]) -> Delayed:

@@ -10,6 +10,7 @@ from dask.delayed import delayed
 from sklearn.utils.validation import check_is_fitted
 
 from novikoff._base import Classifier
+from novikoff._scorecard import Scorecard
 from novikoff.dask import _partitions
 
 
@@ -24,6 +25,12 @@ def decision_function(estimator: Classifier, X: Any) -> Any:
     check_is_fitted(estimator)
     count = len(estimator.classes_)
     return _by_blocks(estimator, "decision_function", X, np.empty((0, count) if count > 2 else 0))
+
+
+def predict_proba(estimator: Scorecard, X: Any) -> Any:
+    """Each row's probability of each class, as a lazy Dask array."""
+    check_is_fitted(estimator)
+    return _by_blocks(estimator, "predict_proba", X, np.empty((0, len(estimator.classes_))))
 
 
 def _on_block(estimator: Classifier, method: str, block: Any, empty: Any) -> Any:
