@@ -7,10 +7,11 @@ find_package(nanobind CONFIG REQUIRED)
 add_compile_options(-Wno-conversion -Wno-shadow)
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cc)
 nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
-# The bindings see the public headers alone. Only Dask's need one more.
+# The bindings see the public headers alone. Only Dask's need more.
 target_link_libraries(_core PRIVATE novikoff::novikoff)
-set_source_files_properties(bindings/dask.cc PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src
-                                                        SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(
+  bindings/dask.cc bindings/dask_scorecard.cc
+  PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(SKBUILD)
   install(TARGETS _core LIBRARY DESTINATION novikoff)

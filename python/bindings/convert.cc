@@ -74,6 +74,8 @@ const std::map<std::string_view, Setter>& Setters() {
       {"one_vs_rest", Set<&O::one_vs_rest, bool>},
       {"class_weight",
        [](O& options, nb::handle value) { options.class_weights = VectorOf<double>(value); }},
+      {"scorecard",
+       [](O& options, nb::handle value) { options.scorecard = nb::cast<ScorecardOptions>(value); }},
       {"init",
        [](O& options, nb::handle value) {
          options.init = {VectorOf<double>(value[0]), VectorOf<double>(value[1])};

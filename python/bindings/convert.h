@@ -116,6 +116,8 @@ void BindModel(nb::module_& module);
 void BindTraining(nb::module_& module);
 void BindSources(nb::module_& module);
 void BindTables(nb::module_& module);
+void BindScorecard(nb::module_& module);
 void BindDask(nb::module_& module);
+void BindDaskScorecard(nb::module_& module);
 
 }  // namespace novikoff::python

@@ -18,7 +18,7 @@ void PredictTo(const Output& out, Hardware hardware, const Predict& predict) {
     throw nb::type_error("the output has the wrong dtype");
   const std::span classes(static_cast<int32_t*>(out.data()), wants_scores ? 0 : out.size());
   const std::span scores(static_cast<double*>(out.data()), wants_scores ? out.size() : 0);
-  Released(hardware, [&](const Context& context) { predict(classes, scores, context); });
+  WithNotes(hardware, [&](const Context& context) { predict(classes, scores, context); });
 }
 
 // Straight from the estimator's arrays, which its user may have changed.
@@ -131,6 +131,7 @@ void BindModel(nb::module_& module) {
       .def_ro("algorithm", &Model::algorithm)
       .def_prop_ro("source",
                    [](const Model& model) { return std::string(NameOf(model.schema.source)); })
+      .def_prop_ro("is_scorecard", [](const Model& model) { return model.scorecard() != nullptr; })
       .def_prop_ro("has_header", [](const Model& model) { return model.schema.has_header; })
       .def_prop_ro("classes", [](const Model& model) { return model.schema.classes; })
       .def_prop_ro("label_type", [](const Model& model) { return model.schema.label_type; })
@@ -141,8 +142,7 @@ void BindModel(nb::module_& module) {
       .def_prop_ro(
           "means", [](const Model& model) { return ToNumpy(model.schema.means); },
           nb::rv_policy::move)
-      .def("feature_names",
-           [](const Model& model) { return FeatureNames(model.schema, model.feature_count); })
+      .def("feature_names", [](const Model& model) { return WeightNames(model); })
       .def("find_classes",
            [](const Model& model, const std::vector<std::string>& labels) {
              return ToNumpy(FindClasses(model.schema, labels));

@@ -68,7 +68,9 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   python::BindTraining(module);
   python::BindSources(module);
   python::BindTables(module);
+  python::BindScorecard(module);
   python::BindDask(module);
+  python::BindDaskScorecard(module);
   module.def("version", &novikoff::Version);
   module.def("instruction_set", &novikoff::InstructionSet);
 }

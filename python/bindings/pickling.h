@@ -7,6 +7,9 @@
 
 namespace novikoff::python {
 
+template <class Field>
+concept IsNumbers = std::is_arithmetic_v<typename Field::value_type>;
+
 // Pickles a struct as the tuple of the fields that `tie` gives.
 template <class Struct, class Tie>
 void BindPickling(nb::class_<Struct>& type, Tie tie) {
@@ -14,7 +17,7 @@ void BindPickling(nb::class_<Struct>& type, Tie tie) {
     return std::apply(
         [](const auto&... fields) {
           const auto pack = []<class Field>(const Field& field) {
-            if constexpr (std::is_arithmetic_v<Field>) {
+            if constexpr (!IsNumbers<Field>) {
               return nb::cast(field);
             } else {
               return ToNumpy(field);
@@ -28,10 +31,10 @@ void BindPickling(nb::class_<Struct>& type, Tie tie) {
     Struct unpacked;
     size_t index = 0;
     const auto unpack = [&]<class Field>(Field& field) {
-      if constexpr (std::is_arithmetic_v<Field>) {
+      if constexpr (!IsNumbers<Field>) {
         field = nb::cast<Field>(packed[index++]);
       } else {
-        field = VectorOf<double>(packed[index++]);
+        field = VectorOf<typename Field::value_type>(packed[index++]);
       }
     };
     std::apply([&](auto&... fields) { (unpack(fields), ...); }, tie(unpacked));

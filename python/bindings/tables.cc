@@ -14,12 +14,12 @@ void SetByName(Settings& settings, const std::string& name, const std::string& t
 }
 
 // `rows` are those that count, or None for all.
-Encoded EncodeNew(const HeldSource& held, nb::handle rows, Hardware hardware) {
+Encoded EncodeNew(const HeldSource& held, nb::handle rows, bool keeps_cells, Hardware hardware) {
   const std::vector<uint32_t> counting =
       rows.is_none() ? std::vector<uint32_t>() : VectorOf<uint32_t>(rows);
   return WithNotes(hardware, [&](const Context& context) {
     Table table = ReadTable(held.source, {.has_label = false}, context);
-    Encoder encoder = Encoder::Fit(table, counting, context);
+    Encoder encoder = (keeps_cells ? Encoder::FitCells : Encoder::Fit)(table, counting, context);
     EncodedRows encoded = encoder.Encode(std::move(table), context);
     return Encoded{std::move(encoder), std::move(encoded)};
   });
@@ -62,7 +62,7 @@ std::string PageOfTable(const Model& model, const HeldSource& held, Hardware har
 
 std::string PageOfRows(const Model& model, const nb::tuple& given, Hardware hardware) {
   const Dataset data = DatasetOf(given);
-  return Released(hardware, [&](const Context& context) {
+  return WithNotes(hardware, [&](const Context& context) {
     return EvalHtml(EvaluateRows(model, data, "the rows", context), model, context);
   });
 }
@@ -89,8 +89,9 @@ void BindTables(nb::module_& module) {
       .def("copy", [](const Settings& self) { return self; })
       .def("set", &SetByName)
       .def("start_from", [](Settings& self, const Model& model) { self.run.warm_start = model; })
-      .def("weigh_class", [](Settings& self, const std::string& label, double weight) {
-        self.run.class_weights.emplace_back(label, weight);
+      .def("set_by_label", [](Settings& self, const std::string& name,
+                              const std::vector<std::pair<std::string, double>>& values) {
+        (name == "cost" ? self.run.cut_off.costs : self.run.class_weights) = values;
       });
   nb::class_<Encoded>(module, "Encoded")
       .def_prop_ro("shape",
@@ -103,7 +104,7 @@ void BindTables(nb::module_& module) {
                        {model.plane_count(), self.encoder.feature_count()});
       });
   BindRun(module);
-  module.def("encode_new", &EncodeNew, nb::arg(), nb::arg().none(), nb::arg());
+  module.def("encode_new", &EncodeNew, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   module.def("encode_for", &EncodeFor);
   module.def("predict_table", &PredictTable);
   module.def("train_table", &TrainTable, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),

@@ -6,6 +6,7 @@ from novikoff._linear import AveragedPerceptron, FewestErrorsClassifier, PocketP
 from novikoff._load import load
 from novikoff._messages import DataError, DataWarning
 from novikoff._perceptron import Perceptron
+from novikoff._scorecard import Scorecard
 from novikoff._separability import Separability, WeightedRow, separability
 from novikoff._sources import File
 from novikoff._train import train
@@ -20,6 +21,7 @@ __all__ = [
     "KernelPerceptron",
     "Perceptron",
     "PocketPerceptron",
+    "Scorecard",
     "Separability",
     "VotedPerceptron",
     "WeightedRow",

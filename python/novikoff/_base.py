@@ -51,6 +51,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     _algorithm: str
     # A parameter of the estimators that have work for a GPU.
     device = "cpu"
+    # Whether its features are a table's cells, gaps and all.
+    _keeps_cells = False
 
     @all_or_nothing
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
@@ -102,7 +104,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 self._features(X), lambda rows: model.explain(rows, hardware)
             ),
         )
-        return _sources.frame_like(X, names, values)
+        return _sources.frame_like(X, values, names)
 
     def report(
         self, path: str | os.PathLike[str] | None = None, X: Any = None, y: ArrayLike | None = None
@@ -170,6 +172,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             "random_state": _inputs.as_seed(self.random_state),
         }
 
+    def _data_options(
+        self, X: Any, classes: NDArray[Any], class_rows: _inputs.ClassRows
+    ) -> dict[str, Any]:
+        """The options that can be settled only once the features and the classes are known."""
+        return {"class_weight": _inputs.class_weights(self.class_weight, classes, class_rows)}
+
     def _hardware(self) -> _core.Hardware:
         return _inputs.as_hardware(self.n_jobs, self.device)
 
@@ -212,7 +220,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self._label_name = y.name
         weights = None if y is None else _inputs.as_weights(sample_weight, len(y))
         counting = None if weights is None else np.flatnonzero(weights > 0).astype(np.uint32)
-        return _core.encode_new(table, counting, self._hardware())
+        return _core.encode_new(table, counting, self._keeps_cells, self._hardware())
 
     def _as_table(self, X: Any) -> _core.Source | None:
         """X as a source, if it is cells that the core must encode and not features already."""
@@ -261,8 +269,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         state: _core.State | None = None,
         subset: NDArray[np.uint32] | None = None,
     ) -> _core.Result:
-        options["class_weight"] = _inputs.class_weights(
-            self.class_weight, classes, lambda: np.bincount(codes, minlength=len(classes))
+        options |= self._data_options(
+            X, classes, lambda: np.bincount(codes, minlength=len(classes))
         )
         options["measure_means"] = self.__dict__.pop("_measures_means", None)
         hardware = self._hardware()

@@ -21,6 +21,8 @@ from novikoff import _core
 from novikoff._messages import DataError
 
 T = TypeVar("T")
+# Counts the rows of each class, if that turns out to be needed.
+ClassRows = Callable[[], NDArray[Any]]
 
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
 # The core finds NaN and infinity during its first pass.
@@ -174,7 +176,7 @@ def as_weights(sample_weight: ArrayLike | None, rows: int) -> NDArray[np.float64
 
 
 def class_weights(
-    class_weight: Any, classes: NDArray[Any], count_rows: Callable[[], NDArray[Any]]
+    class_weight: Any, classes: NDArray[Any], count_rows: ClassRows
 ) -> NDArray[np.float64] | None:
     """One weight per class, or None."""
     if class_weight is None:

@@ -19,7 +19,7 @@ def scale_option(scale: bool | None) -> str | None:
 
 
 class AveragedPerceptron(OnlineClassifier):
-    """The mean of a perceptron's weights, with a margin: the command line's default.
+    """The mean of a perceptron's weights, with a margin.
 
     It predicts about as well as logistic regression, and needs no scaling beforehand.
 

@@ -12,6 +12,7 @@ from novikoff._base import Classifier
 from novikoff._kernel import KernelPerceptron, VotedPerceptron
 from novikoff._linear import AveragedPerceptron, FewestErrorsClassifier, PocketPerceptron
 from novikoff._perceptron import Perceptron
+from novikoff._scorecard import Scorecard
 
 
 def load(path: str | os.PathLike[str]) -> Classifier:
@@ -33,6 +34,8 @@ def estimator_of(model: _core.Model, classes: NDArray[Any]) -> Classifier:
 
 
 def _unfitted(model: _core.Model) -> Classifier:
+    if model.is_scorecard:
+        return Scorecard(bands=_core.has_bands(model))
     parts = model.expansion()
     if parts is not None:
         kernel = {name: parts[name] for name in ("kernel", "gamma", "degree", "coef0")}

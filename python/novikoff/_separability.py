@@ -73,7 +73,11 @@ def separability(
 
     def decide_all(X: Any) -> Separability:
         table = _sources.as_table(X)
-        X = _inputs.as_matrix(X) if table is None else _core.encode_new(table, None, hardware)
+        X = (
+            _inputs.as_matrix(X)
+            if table is None
+            else _core.encode_new(table, None, False, hardware)
+        )
         classes, codes = _inputs.find_classes(_inputs.as_labels(y, X.shape[0]))
         return decide(X, codes, classes, None, budget, hardware)
 

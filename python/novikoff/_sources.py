@@ -150,12 +150,16 @@ def source_of(X: Any, settings: _core.Settings | None = None) -> _core.Source:
     return _core.column_source(names, columns, has_header, _LOST_BY_PANDAS, settings)
 
 
-def frame_like(X: Any, names: list[str], values: NDArray[np.float64]) -> Any:
-    """A Polars frame if X is one, and else a pandas frame, with X's index if it has one."""
+def frame_like(X: Any, values: Any, names: list[str] | None = None) -> Any:
+    """An array with the names of its columns, or a dict of columns, as a frame.
+
+    It is a Polars frame if X is one, and else a pandas frame, with X's index if it has one.
+    """
     if _package(X) == "polars":
         import polars
 
-        return polars.from_numpy(values, schema=names, orient="row")
+        # A column of both numbers and words becomes text.
+        return polars.DataFrame(values, names, strict=False, orient="row" if names else "col")
     import pandas
 
     return pandas.DataFrame(values, columns=names, index=X.index if _is_pandas(X) else None)

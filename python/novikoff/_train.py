@@ -15,6 +15,16 @@ from novikoff._base import Classifier
 from novikoff._load import estimator_of
 from novikoff._messages import DataWarning, warn
 
+_COLUMN_OPTIONS = (
+    "label",
+    "weight",
+    "ignore",
+    "categorical",
+    "numeric",
+    "increasing",
+    "decreasing",
+)
+
 
 def train(
     data: Any,
@@ -31,7 +41,8 @@ def train(
     The options are the command line's, with underscores: `algorithm="pla"`, `cv=5`,
     `ignore=["name"]`, `no_bias=True`. A column is a name, or a position from 1; where
     pandas has numbered the columns, it is that number. `test` is a path or
-    a frame, `class_weight` may be a dict, and `init` a fitted estimator or a list of numbers.
+    a frame, `class_weight` and `cost` may be dicts, and `init` a fitted estimator or a list of
+    numbers.
 
     The estimator's `training_` has the fields of `train --json`.
     """
@@ -78,15 +89,14 @@ def _settings_of(options: dict[str, Any], data: Any) -> _core.Settings:
             settings.start_from(value._described())
         elif name == "init" and isinstance(value, list | tuple | np.ndarray):
             settings.set(name, ",".join(map(str, np.ravel(value))))
-        elif name == "class_weight" and isinstance(value, Mapping):
-            for label, weight in value.items():
-                settings.weigh_class(str(label), weight)
+        elif name in ("class_weight", "cost") and isinstance(value, Mapping):
+            settings.set_by_label(name, [(str(label), own) for label, own in value.items()])
         elif name == "scale" and isinstance(value, bool):
             settings.set(name, "standard" if value else "none")
         elif name in ("positive", "missing") and isinstance(value, list | tuple | set | np.ndarray):
             for word in value if len(value) else [""]:
                 settings.set(name, str(word))
-        elif name in ("label", "weight", "ignore", "categorical", "numeric"):
+        elif name in _COLUMN_OPTIONS:
             is_list = np.iterable(value) and not isinstance(value, str)
             for column in value if is_list else [value]:
                 _sources.set_option(settings, name, _sources.column_of(data, column))

@@ -1,0 +1,102 @@
+// What only a scorecard has, and the reasons of any model that adds up by column.
+#include <unordered_map>
+
+#include "pickling.h"
+
+namespace novikoff::python {
+namespace {
+
+// `rows` are Encoded, or else numbers with `names` or none.
+ScorecardOptions OptionsFor(nb::handle rows, const std::vector<std::string>& names,
+                            const std::vector<std::string>& increasing,
+                            const std::vector<std::string>& decreasing, bool bands) {
+  Schema named;
+  for (const std::string& name : names) named.columns.push_back({name});
+  const bool is_encoded = nb::isinstance<Encoded>(rows);
+  ScorecardOptions options =
+      ScorecardOptionsFor(is_encoded ? nb::cast<const Encoded&>(rows).encoder.schema() : named,
+                          MatrixOf(rows).columns, increasing, decreasing);
+  options.bands = bands;
+  return options;
+}
+
+// For each rank, the columns, the values and the contributions of the rows' reasons.
+nb::list ReasonsOf(const Model& model, nb::handle given, size_t count, Hardware hardware) {
+  const HeldSource* held =
+      nb::isinstance<HeldSource>(given) ? nb::cast<HeldSource*>(given) : nullptr;
+  const Matrix rows = held == nullptr ? MatrixOf(given) : Matrix();
+  const Reasons reasons = WithNotes(hardware, [&](const Context& context) {
+    return held == nullptr ? FindReasons(model, rows, count, context)
+                           : FindReasons(model, held->source, count, context);
+  });
+  // Each text becomes one object, however many rows have it.
+  std::unordered_map<std::string_view, nb::object> texts;
+  const auto shared = [&](const std::string& text) {
+    nb::object& object = texts[text];
+    return object.is_valid() ? object : object = nb::cast(text);
+  };
+  nb::list ranks;
+  for (size_t rank = 0; rank < std::min(count, model.feature_count); ++rank) {
+    nb::list columns;
+    nb::list values;
+    std::vector<double> contributions;
+    for (const std::vector<Contribution>& own : reasons) {
+      const Contribution* reason = rank < own.size() ? &own[rank] : nullptr;
+      columns.append(reason == nullptr ? nb::none() : shared(reason->feature));
+      values.append(reason == nullptr          ? nb::none()
+                    : reason->category.empty() ? nb::cast(reason->number)
+                                               : shared(reason->category));
+      contributions.push_back(reason == nullptr ? NAN : reason->contribution);
+    }
+    ranks.append(nb::make_tuple(columns, values, ToNumpy(std::move(contributions))));
+  }
+  return ranks;
+}
+
+// (column, value, knot, rows, importance, points) for each line.
+nb::list LinesOf(const Model& model) {
+  nb::list lines;
+  for (const CardColumn& column : CardOf(model)) {
+    for (const CardLine& line : column.lines) {
+      lines.append(nb::make_tuple(column.name, line.value, line.knot,
+                                  static_cast<uint64_t>(line.rows), column.importance,
+                                  std::vector(line.points.begin(), line.points.end())));
+    }
+  }
+  return lines;
+}
+
+const ScorecardModel& CardIn(const Model& model) {
+  if (model.scorecard() == nullptr) throw nb::type_error("the model is not a scorecard");
+  return *model.scorecard();
+}
+
+}  // namespace
+
+void BindScorecard(nb::module_& module) {
+  nb::class_<ScorecardOptions> options(module, "ScorecardOptions");
+  BindPickling(options, [](ScorecardOptions& o) {
+    return std::tie(o.categories, o.directions, o.names, o.bands);
+  });
+  module.def("scorecard_options", &OptionsFor);
+  module.def("costs_of_threshold", [](double threshold, const std::vector<std::string>& classes) {
+    return ToNumpy(CostsOf({.threshold = threshold}, classes));
+  });
+  module.def("probabilities", [](const Model& model, nb::handle scores) {
+    return ToNumpy(Probabilities(model, VectorOf<double>(scores)));
+  });
+  module.def("reasons", &ReasonsOf);
+  module.def("card_lines", &LinesOf);
+  module.def("threshold_of", &ThresholdOf);
+  module.def("has_bands", [](const Model& model) { return CardIn(model).has_bands; });
+  module.def("importances", [](const Model& model) { return ToNumpy(CardIn(model).importances); });
+  module.def("base_points", [](const Model& model) { return ToNumpy(CardIn(model).base_points); });
+  module.def("hyperplane", [](const Model& model) {
+    LinearModel linear = HyperplaneOf(model);
+    const size_t width = linear.weights.size() / model.plane_count();
+    return nb::make_tuple(ToNumpy(std::move(linear.weights), {model.plane_count(), width}),
+                          ToNumpy(std::move(linear.biases)));
+  });
+}
+
+}  // namespace novikoff::python
