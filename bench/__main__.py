@@ -23,6 +23,7 @@ MODULES = {
     "memory": "memory",
     "accuracy": "quality",
     "fewest": "quality",
+    "scorecards": "scorecards",
     "cluster": "cluster",
     "cpp": "wide",
     "gpu": "gpu",

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
+import pandas
 
 _BESIDE = Path(__file__).resolve().parent.parent.parent / "shared" / "data"
 FOLDER = Path(os.environ.get("NOVIKOFF_DATA", _BESIDE)).resolve()
@@ -40,3 +44,32 @@ def split(name: str, scratch: Path) -> Split:
     test.write_text("\n".join([header, *(rows[i] for i in held_out)]))
     labels = {"letterdata": "letter", "credit": "default", "loan_train": "Loan_Status"}
     return Split(train, test, labels[name])
+
+
+# Tables of two classes: the label's column, and any others that a careful user would leave out.
+SCORECARD_TABLES = {
+    "cs-training.csv.zip": ("SeriousDlqin2yrs", "Unnamed: 0"),
+    "hmeq.csv": ("BAD",),
+    "UCI_Credit_Card.csv": ("default_payment_next_month", "ID"),
+    "telco.csv": ("Churn", "customerID"),
+    "credit.csv": ("default",),
+    "adult.data": ("14",),
+    "pima-indians-diabetes.csv": ("8",),
+    "loan_train.csv": ("Loan_Status", "Loan_ID"),
+}
+
+
+def scorecard_folds(name: str) -> Iterator[tuple[Any, Any, Any, Any]]:
+    """Training rows and labels, then test ones. Words are categories, and labels 0 or 1.
+
+    Fold k holds out the rows whose number is k modulo 4. A table of over 20,000 rows has one fold.
+    """
+    label, *left_out = SCORECARD_TABLES[name]
+    header = None if label.isdigit() else 0
+    X = pandas.read_csv(FOLDER / name, header=header, skipinitialspace=True).rename(columns=str)
+    y = pandas.factorize(X.pop(label), sort=True)[0]
+    X = X.drop(columns=left_out)
+    X = X.astype(dict.fromkeys(X.select_dtypes(exclude="number"), "category"))
+    for fold in range(1 if len(X) > 20_000 else 4):
+        held_out = np.arange(len(X)) % 4 == fold
+        yield X[~held_out], y[~held_out], X[held_out], y[held_out]
