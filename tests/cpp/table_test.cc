@@ -81,7 +81,8 @@ TEST(Tables, AnEncoderLearnsOnlyFromItsRows) {
   const Table table = ReadTable(source);
   const Encoder encoder = Encoder::Fit(table, std::vector<uint32_t>{0, 1, 3});
   EXPECT_EQ(FeatureNames(encoder.schema(), 3), (std::vector<std::string>{"x", "c=a", "c=b"}));
-  const std::vector<double> expected = {1, 1, 0, 3, 0, 1, 100, 0, 0, 2, 1, 0};
+  // The unseen category is the average of the others.
+  const std::vector<double> expected = {1, 1, 0, 3, 0, 1, 100, 2.0 / 3, 1.0 / 3, 2, 1, 0};
   for (const EncodedRows& rows :
        {encoder.Encode(table), encoder.Encode(table), encoder.Encode(source, true)}) {
     const auto* values = static_cast<const double*>(rows.data.features.values);
