@@ -12,6 +12,8 @@ from bench.public_data import FOLDER as DATA
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("NOVIKOFF_PROGRAM", ROOT / "build" / "novikoff")).resolve()
 EXAMPLES = ROOT / "examples"
+# The plain hyperplane, which has one weight for a column of numbers.
+AVERAGED = ("--algorithm", "averaged")
 
 # A sanitizer needs a vast address space, and is slow.
 plain_build_only = pytest.mark.skipif("NOVIKOFF_PROGRAM" in os.environ, reason="a sanitized build")

@@ -41,28 +41,26 @@ void BindSummary(nb::module_& module) {
 }
 
 void BindSurvey(nb::module_& module) {
-  nb::class_<Survey> survey(module, "Survey");
-  survey.def("masses", [](const Survey& self) { return ToNumpy(self.masses); })
-      .def("count_zeros", &Survey::CountZeros)
-      .def("merged", [](Survey self, const Survey& other) {
-        self.Merge(other);
-        return self;
-      });
-  BindPickling(survey, [](Survey& s) {
-    return std::tie(s.rows, s.fractions, s.masses, s.curvatures, s.residuals);
+  nb::class_<Survey>(module, "Survey").def("masses", [](const Survey& self) {
+    return ToNumpy(std::vector(self.masses.begin(), self.masses.end()));
   });
 }
 
 void BindState(nb::module_& module) {
   nb::class_<CardState> state(module, "CardState");
   state.def_prop_ro("has_rounds_left", &HasRoundsLeft)
-      .def_prop_ro("lines", &CardState::lines)
       .def_prop_ro("visits_due", &VisitsDue)
-      .def("survey",
+      .def("survey_sums",
            [](const CardState& self, const nb::tuple& rows) {
              const Dataset data = DatasetOf(rows);
-             return OnWorker(
-                 [&](const Context& context) { return SurveyPartition(data, self, context); });
+             return ToNumpy(OnWorker(
+                 [&](const Context& context) { return SurveyPartition(data, self, context); }));
+           })
+      .def("survey",
+           [](const CardState& self, const nb::handle& values) {
+             SurveySums sums;
+             sums.Merge(VectorOf<double>(values));
+             return std::move(sums).Finish(self);
            })
       .def("begin_round",
            [](CardState self, const Survey& survey, const nb::dict& given) {

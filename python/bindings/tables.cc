@@ -88,7 +88,11 @@ void BindTables(nb::module_& module) {
       .def(nb::init())
       .def("copy", [](const Settings& self) { return self; })
       .def("set", &SetByName)
-      .def("start_from", [](Settings& self, const Model& model) { self.run.warm_start = model; })
+      .def("start_from",
+           [](Settings& self, const Model& model) {
+             self.run.warm_start = model;
+             if (!self.names_algorithm) self.run.train.algorithm = Algorithm::kAveraged;
+           })
       .def("set_by_label", [](Settings& self, const std::string& name,
                               const std::vector<std::pair<std::string, double>>& values) {
         (name == "cost" ? self.run.cut_off.costs : self.run.class_weights) = values;

@@ -131,7 +131,7 @@ Contribution ColumnTerms::Describe(const ColumnTerm& term) const {
 
 OwnedMatrix WithGapsFilled(const Model& model, const Matrix& rows) {
   const std::vector<double>& means = model.schema.means;
-  if (means.size() != rows.columns) return {rows};
+  if (means.size() != rows.columns || model.scorecard() != nullptr) return {rows};
   MatrixBuffer filled(rows.columns, rows.is_sparse());
   AppendRows(rows, ListRows({.features = rows}), filled);
   for (size_t at = 0; at < filled.values.size(); ++at) {

@@ -3,7 +3,7 @@
 import pytest
 
 from bench import public_data
-from support import DATA, fields, plain_build_only, run, shared
+from support import AVERAGED, DATA, fields, plain_build_only, run, shared
 
 pytestmark = plain_build_only
 
@@ -33,8 +33,9 @@ def accuracy(name, folder, *options):
     )
 
 
-def test_the_default_learner_matches_logistic_regression(tmp_path):
-    ours = {name: accuracy(name, tmp_path) for name in LOGISTIC}
+@pytest.mark.parametrize("options", [(), AVERAGED])
+def test_it_matches_logistic_regression(options, tmp_path):
+    ours = {name: accuracy(name, tmp_path, *options) for name in LOGISTIC}
     assert sum(ours.values()) >= sum(LOGISTIC.values()), ours
     for name in ("adult", "a9a", "dna", "optdigits", "letterdata"):
         assert ours[name] >= LOGISTIC[name] - 1, ours
@@ -46,7 +47,10 @@ def test_rbf_is_close_to_a_support_vector_machine(name, svc, tmp_path):
 
 
 def test_voting_is_close_to_averaging(tmp_path):
-    assert accuracy("dna", tmp_path, "--algorithm", "voted") >= accuracy("dna", tmp_path) - 0.5
+    assert (
+        accuracy("dna", tmp_path, "--algorithm", "voted")
+        >= accuracy("dna", tmp_path, *AVERAGED) - 0.5
+    )
 
 
 @pytest.mark.parametrize(

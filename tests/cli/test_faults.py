@@ -11,7 +11,7 @@ import time
 
 import pytest
 
-from support import EXAMPLES, PROGRAM, ROOT, fields, plain_build_only, refusal, run
+from support import AVERAGED, EXAMPLES, PROGRAM, ROOT, fields, plain_build_only, refusal, run
 
 LOANS = EXAMPLES / "loans.csv"
 ENDLESS = ("train", LOANS, "--algorithm", "pla", "--max-epochs", "1e12")
@@ -127,7 +127,7 @@ def test_a_kill_at_any_moment_leaves_a_whole_model(write, model):
     ],
 )
 def test_a_damaged_model(damage, cause, model):
-    run("train", LOANS, "-o", model)
+    run("train", LOANS, *AVERAGED, "-o", model)
     model.write_text(damage(model.read_text()))
     message = refusal("predict", model, LOANS)
     assert "model.json" in message

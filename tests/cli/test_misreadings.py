@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 
-from support import fields, refusal, run
+from support import AVERAGED, fields, refusal, run
 
 
 def table(header, rows, shuffled=False):
@@ -21,7 +21,7 @@ def table(header, rows, shuffled=False):
 
 
 def features(path, *options):
-    return fields("train", path, *options)["feature_names"]
+    return fields("train", path, *AVERAGED, *options)["feature_names"]
 
 
 # A column is misjudged.
@@ -308,7 +308,7 @@ def test_an_empty_record_keeps_its_place(filler, write, model):
         return
     lines = run("predict", model, path).stdout.splitlines()[1:]
     assert [line.split(",")[0] or None for line in lines] == expected
-    assert lines[1] == ",,"
+    assert lines[1] == ",,,"
     assert fields("explain", model, path, "--row", 3)["prediction"] == "yes"
     assert "row 2 of" in refusal("explain", model, path, "--row", 2)
 

@@ -125,9 +125,12 @@ def test_many_classes_take_little_memory(write, model):
 
 
 @plain_build_only
-def test_streaming_a_million_categories(write, model):
+@pytest.mark.parametrize("algorithm", ["scorecard", "averaged"])
+def test_streaming_a_million_categories(algorithm, write, model):
     path = write("|".join(["c,y", *(f"k{i // 2},{i // 2 % 2}" for i in range(2_000_000))]))
-    peak = peak_mb("train", path, "--stream", "--max-epochs", 1, "-o", model)
+    peak = peak_mb(
+        "train", path, "--stream", "--algorithm", algorithm, "--max-epochs", 1, "-o", model
+    )
     assert peak < 200 + model.stat().st_size / 2**20
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support import EXAMPLES, plain_build_only, run
+from support import AVERAGED, EXAMPLES, plain_build_only, run
 
 POINTS = EXAMPLES / "three-points.csv"
 LOANS = EXAMPLES / "loans.csv"
@@ -74,18 +74,18 @@ def test_it_works_by_keyboard(show):
 @pytest.mark.parametrize(
     ("arguments", "text"),
     [
-        (("train", LOANS, "--cv", 3, "--test", LOANS), "ROC curve"),
+        (("train", LOANS, *AVERAGED, "--cv", 3, "--test", LOANS), "ROC curve"),
         (
             ("train", LOANS, "--algorithm", "pocket", "--max-updates", 500, "--repeat", 20),
             "20 runs",
         ),
-        (("train", LOANS, "--label", "employment"), "Confusion matrix"),
-        (("train", LOANS, "--label", "age", "--max-epochs", 1), "flat view"),
+        (("train", LOANS, *AVERAGED, "--label", "employment"), "Confusion matrix"),
+        (("train", LOANS, *AVERAGED, "--label", "age", "--max-epochs", 1), "flat view"),
         (("train", LOANS, "--kernel", "rbf"), "This is a sample of"),
         (("train", LOANS, "--algorithm", "voted"), "vote of all"),
         (("train", XOR, "--algorithm", "fewest-errors"), "Scorecard"),
         (("train", XOR, "--algorithm", "pla", "--max-epochs", 3), "no boundary to draw"),
-        (("train", XOR, "--ignore", "x2", "--max-epochs", 3), "one feature"),
+        (("train", XOR, *AVERAGED, "--ignore", "x2", "--max-epochs", 3), "one feature"),
         (("separable", POINTS), "γ = 0.471405"),
         (("separable", XOR), "the two diagonals cross"),
         (("separable", LOANS, "--label", "employment"), "Against the rest"),
@@ -104,7 +104,14 @@ def test_each_kind_of_page(arguments, text, show):
 def test_hostile_names_stay_text(show, write, model):
     name, label = "</script><img src=x onerror=alert(1)>", "<!--<script>@DATA@"
     path = write(f"{name},b,label|1,2,{label}|3,1,<b>no</b>|4,4,<b>no</b>", "<i>.csv")
-    for arguments in (("train", path, "-o", model), ("eval", model, path), ("separable", path)):
+    scored = ("eval", model, path)
+    for arguments in (
+        ("train", path, "-o", model),
+        scored,
+        ("train", path, *AVERAGED, "-o", model),
+        scored,
+        ("separable", path),
+    ):
         page = show(*arguments)
         expect(page.locator("main")).to_contain_text(name)
         expect(page.locator("main")).to_contain_text(label)
@@ -117,7 +124,7 @@ def test_a_million_rows_give_a_small_page(show, tmp_path):
     X = np.random.default_rng(1).integers(-99, 99, (1000, 5))
     block = "".join(f"{a},{b},{c},{d},{a + b + e > 0}\n" for a, b, c, d, e in X)
     (tmp_path / "million.csv").write_text(block * 1000)
-    expect(show("train", tmp_path / "million.csv").locator("main")).to_contain_text(
+    expect(show("train", tmp_path / "million.csv", *AVERAGED).locator("main")).to_contain_text(
         "of the 1,000,000 rows"
     )
     assert (tmp_path / "report.html").stat().st_size < 3_000_000

@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from support import EXAMPLES, fields, refusal, run, words
+from support import AVERAGED, EXAMPLES, fields, refusal, run, words
 
 LOANS = EXAMPLES / "loans.csv"
 TRAINING = "Âge,home,label|1,own,no|2,rent,no|8,own,yes|9,rent,yes"
@@ -60,7 +60,7 @@ def test_eval_agrees_with_scikit_learn(model):
 
 
 def test_an_explanation_adds_up_from_the_typical_row(model):
-    run("train", LOANS, "-o", model)
+    run("train", LOANS, *AVERAGED, "-o", model)
     scores = fields("predict", model, LOANS)["scores"]
     result = fields("explain", model, LOANS, "--row", 5)
     parts = [entry["contribution"] for entry in result["contributions"]]
@@ -72,12 +72,13 @@ def test_an_explanation_adds_up_from_the_typical_row(model):
     assert "no row 601" in refusal("explain", model, LOANS, "--row", 601)
 
 
-def test_the_scorecard_reproduces_a_score(trained, write):
-    card = fields("explain", trained)
+def test_a_hyperplanes_points_reproduce_a_score(write, model):
+    run("train", write(TRAINING), *AVERAGED, "-o", model)
+    card = fields("explain", model)
     points = {(line["column"], line.get("category")): line["points"] for line in card["scorecard"]}
     total = 5 * points["Âge", None] + points["home", "rent"] - card["threshold"]
-    assert fields("predict", trained, write("5,rent"))["scores"] == pytest.approx([total])
-    assert "threshold" in run("explain", trained).stdout
+    assert fields("predict", model, write("5,rent"))["scores"] == pytest.approx([total])
+    assert "threshold" in run("explain", model).stdout
 
 
 def test_cross_validation(write):
@@ -125,9 +126,12 @@ def test_users_text_stays_text(write, model):
 def test_libsvm_as_people_write_it(write):
     messy = write("# made by hand|+1 qid:3 7:0.5 0:1 # first|-1\t2:1\t7:+2 ||1|-1 2:1e0\r")
     clean = write("a,b,c,label|1,0,0.5,1|0,1,2,-1|0,0,0,1|0,1,0,-1")
-    result = fields("train", messy)
-    assert result["feature_names"] == ["0", "2", "7"]
-    assert result["weights"] == fields("train", clean)["weights"]
+    assert fields("train", messy, *AVERAGED)["feature_names"] == ["0", "2", "7"]
+    for options in (), AVERAGED:
+        assert (
+            fields("train", messy, *options)["weights"]
+            == fields("train", clean, *options)["weights"]
+        )
 
 
 def test_a_libsvm_index_is_a_name(write, model):
@@ -141,7 +145,8 @@ def test_a_libsvm_index_is_a_name(write, model):
 
 def test_a_huge_libsvm_index(write, model):
     path = write("1 2000000000:1|-1 5:1")
-    assert fields("train", path, "-o", model)["feature_names"] == ["5", "2000000000"]
+    names = fields("train", path, "-o", model)["feature_names"]
+    assert names == ["5@0", "5@1", "2000000000@0", "2000000000@1"]
     assert fields("eval", model, path)["errors"] == 0
 
 

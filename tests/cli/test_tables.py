@@ -9,7 +9,7 @@ import unicodedata
 
 import pytest
 
-from support import EXAMPLES, fields, refusal, run
+from support import AVERAGED, EXAMPLES, fields, refusal, run
 
 ROWS = [
     ["age", "income", "town", "approved"],
@@ -143,7 +143,9 @@ def test_ambiguous_numbers(write):
 @pytest.mark.parametrize("gap", ["", "?", "NA", "n/a", "NaN"])
 def test_missing_values(gap, write):
     holes = write(f"a,b,label|1,u,no|{gap},v,yes|5,{gap},yes|3,u,no")
-    assert learned(holes) == learned(write("a,b,label|1,u,no|3,v,yes|5,w,yes|3,u,no"))
+    filled = write("a,b,label|1,u,no|3,v,yes|5,w,yes|3,u,no")
+    assert learned(holes, *AVERAGED) == learned(filled, *AVERAGED)
+    assert learned(holes) == learned(write("a,b,label|1,u,no|,v,yes|5,,yes|3,u,no"))
     assert "2 missing value" in run("train", holes).stderr
 
 
@@ -218,8 +220,10 @@ def test_ids_dates_and_free_text_are_left_out(write, model):
     ]
     path = write("|".join(["customer_id,code,day,note,batch,label", *rows]))
     assert run("train", path, "-o", model).stderr.count("left out") == 4
-    assert fields("train", path)["feature_names"] == ["batch"]
-    assert run("predict", model, path).stdout.startswith("customer_id,label,score,distance\n900,")
+    assert fields("train", path, *AVERAGED)["feature_names"] == ["batch"]
+    assert run("predict", model, path).stdout.startswith(
+        "customer_id,label,score,distance,probability\n900,"
+    )
 
 
 @pytest.mark.parametrize(
@@ -234,13 +238,15 @@ def test_the_positive_class_does_not_depend_on_row_order(labels, positive, write
 def test_column_options(write, model):
     path = write("Kind,zip,w,x|a,10,1,1|b,20,2,2|c,10,0,3|a,20,1,4")
     options = ("--label", "KIND", "--categorical", "zip", "--weight", "3", "--positive", "a")
-    result = fields("train", path, *options, "-o", model)
+    result = fields("train", path, *options, *AVERAGED, "-o", model)
     assert (result["feature_names"], result["classes"]) == (
         ["zip=10", "zip=20", "x"],
         ["not a", "a"],
     )
     assert fields("eval", model, path)["rows"] == 4
-    assert fields("train", path, "--label", 1, "--ignore", "zip,3")["feature_names"] == ["x"]
+    assert fields("train", path, "--label", 1, "--ignore", "zip,3", *AVERAGED)["feature_names"] == [
+        "x"
+    ]
     assert "'Kind', 'zip'" in refusal("train", path, "--label", "nothing")
 
 
@@ -254,7 +260,8 @@ def test_a_large_file_does_not_depend_on_the_threads(write):
     text = "ref,x,shop,children,label\r\n" + "".join(rows)
     path = write(text.encode())
     one = fields("train", path, "--max-epochs", 1, "--threads", 1)
-    assert (one["rows"], one["left_out"], len(one["weights"])) == (120_000, ["ref"], 1 + 3001 + 5)
+    categories = [name for name in one["feature_names"] if not name.startswith("x@")]
+    assert (one["rows"], one["left_out"], len(categories)) == (120_000, ["ref"], 3001 + 5)
     assert fields("train", path, "--max-epochs", 1, "--threads", 4) == one
     assert "line 240001:" in refusal(
         "train", write((text + "1,2\r\n" + text).encode()), "--threads", 4

@@ -91,10 +91,9 @@ TEST(Scorecard, APassEqualsThePlainLoop) {
     summary.Add(data.view(), rows, job);
     CardState state = StartCard(std::move(summary), CardOptions(), job);
     const PlacedRows placed(state, data.view(), rows, job);
-    Survey survey;
-    survey.Add(state, placed, job);
-    survey.CountZeros(state);
-    BeginRound(survey, CardOptions(), state, job);
+    SurveySums sums;
+    sums.Add(state, placed, job);
+    BeginRound(std::move(sums).Finish(state), CardOptions(), state, job);
     state.warm_up = data.rows();
 
     CardState plain = state;

@@ -219,7 +219,8 @@ def test_reports(tmp_path):
     spelled = page.read_text().replace("--max-epochs", "novikoff.train(max_epochs=...)")
     assert (tmp_path / "own.html").read_text() == spelled
 
-    trained, fitted = novikoff.train(LOANS), novikoff.AveragedPerceptron().fit(X, Y)
+    trained = novikoff.train(LOANS, algorithm="averaged")
+    fitted = novikoff.AveragedPerceptron().fit(X, Y)
     assert trained.report(page) == page.read_text()
     assert '"view":' in trained.report()
     assert '"view":' not in pickle.loads(pickle.dumps(trained)).report()
@@ -276,7 +277,7 @@ def test_the_estimator_of_train_has_its_options():
 
 def test_numbered_columns_go_by_their_numbers():
     frame = pandas.DataFrame([[1, 5, "a", 0], [2, 5, "a", 1], [7, 6, "b", 0], [8, 5, "b", 1]])
-    trained = novikoff.train(frame, label=2, ignore=[3])
+    trained = novikoff.train(frame, label=2, ignore=[3], algorithm="averaged")
     assert (trained.classes_.tolist(), trained.feature_names_) == (["a", "b"], ["x1", "x2"])
     with pytest.raises(novikoff.DataError, match="no column 4"):
         novikoff.train(frame, label=4)
@@ -310,9 +311,10 @@ def test_the_options_for_reading(tmp_path):
     with pytest.raises(novikoff.DataError, match=r"keep_case=True"):
         novikoff.train(path, sheet="Data")
     trained = novikoff.train(path, sheet="Data", keep_case=True, missing=[-9], positive=["r", "s"])
-    assert trained.feature_names_ == ["x", "g=Aa", "g=aa"]
+    assert trained.feature_names_ == ["x@1", "x@8", "x@9", "x=(missing)", "g=Aa", "g=aa"]
     assert trained.score(novikoff.File(path, sheet="Data"), table["y"]) == 1
-    assert trained.explain(table)["x"][1] == 0
+    options = {"keep_case": True, "missing": [-9], "positive": ["r", "s"], "algorithm": "averaged"}
+    assert novikoff.train(path, sheet="Data", **options).explain(table)["x"][1] == 0
 
 
 def test_a_files_empty_row_has_no_class(tmp_path):

@@ -10,7 +10,7 @@ import pytest
 from sklearn.datasets import load_iris, load_svmlight_file
 
 import novikoff
-from support import EXAMPLES, fields, run
+from support import AVERAGED, EXAMPLES, fields, run
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::sklearn.exceptions.ConvergenceWarning", "ignore::novikoff.DataWarning"
@@ -19,7 +19,9 @@ pytestmark = pytest.mark.filterwarnings(
 LOANS = EXAMPLES / "loans.csv"
 IRIS = load_iris(as_frame=True).frame
 PAIRS = [
-    (novikoff.AveragedPerceptron(), ()),
+    (novikoff.Scorecard(), ()),
+    (novikoff.Scorecard(bands=True, threshold=0.3), ("--bands", "--threshold", 0.3)),
+    (novikoff.AveragedPerceptron(), AVERAGED),
     (novikoff.PocketPerceptron(), ("--algorithm", "pocket")),
     (novikoff.VotedPerceptron(), ("--algorithm", "voted")),
     (novikoff.KernelPerceptron(), ("--kernel", "rbf")),
@@ -61,10 +63,13 @@ def test_labels_keep_their_type(labels, model):
 
 
 @pytest.mark.parametrize("read", [pandas.read_csv, polars.read_csv])
-def test_a_loaded_model_scores_a_raw_data_frame(read, model):
-    run("train", LOANS, "-o", model)
+@pytest.mark.parametrize(
+    ("kind", "options"), [(novikoff.Scorecard, ()), (novikoff.AveragedPerceptron, AVERAGED)]
+)
+def test_a_loaded_model_scores_a_raw_data_frame(kind, options, read, model):
+    run("train", LOANS, *options, "-o", model)
     expected, estimator, frame = fields("predict", model, LOANS), novikoff.load(model), read(LOANS)
-    assert isinstance(estimator, novikoff.AveragedPerceptron)
+    assert isinstance(estimator, kind)
     assert estimator.predict(frame).tolist() == expected["predictions"]
     assert (
         estimator.decision_function(frame[list(frame.columns)[::-1]]).tolist() == expected["scores"]
@@ -86,7 +91,7 @@ def test_a_model_without_names_matches_a_frame_as_the_command_line_does(write, m
 
 
 def test_a_loaded_model_learns_on_and_keeps_its_columns(model):
-    run("train", LOANS, "-o", model)
+    run("train", LOANS, *AVERAGED, "-o", model)
     frame = pandas.read_csv(LOANS)
     estimator = novikoff.load(model).partial_fit(frame, frame["approved"])
     estimator.save(model)

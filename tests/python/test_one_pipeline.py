@@ -114,7 +114,7 @@ def test_thousands_that_pandas_left_as_text_are_not_guessed(write):
     frame = pandas.read_csv(write("a;b;y|1.050;2,5;no|2.300;3,25;yes"), sep=";", decimal=",")
     with pytest.raises(novikoff.DataError, match=r'could be 1\.05 or 1050.*decimal="comma"'):
         novikoff.train(frame)
-    assert novikoff.train(frame, decimal=",")._model.means[0] == 1675
+    assert novikoff.train(frame, decimal=",", algorithm="averaged")._model.means[0] == 1675
 
 
 def test_a_number_among_objects_keeps_its_value(write, model):
@@ -255,6 +255,6 @@ def test_yes_and_no_that_duckdb_reads_as_booleans(write, model):
 @pytest.mark.parametrize("options", [{}, {"positive": "ant"}])
 def test_score_reads_labels_as_eval_does(options, write, model):
     path = write("x,z,y|1,0,ant|2,0,Ant|3,0,ant|7,0,bee|8,0,Bee|0,9,sea|1,8,sea|2,0,sea")
-    estimator = novikoff.train(path, output=model, **options)
+    estimator = novikoff.train(path, algorithm="averaged", output=model, **options)
     expected = fields("eval", model, path)["accuracy"]
     assert estimator.score(path, pandas.read_csv(path)["y"]) == expected > 0.7

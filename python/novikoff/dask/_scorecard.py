@@ -107,7 +107,8 @@ def _start(
     whole = _partitions.merge_in_tree(summaries, _partitions.merged).compute()
     state = whole.start(options)
     shared = delayed(state, traverse=False)
-    own = dask.compute(*(delayed(_spread_of)(part, shared, count) for part in parts))
+    spreads = dask.compute(*(delayed(_spread_of)(part, shared, count) for part in parts))
+    own = [spread for spread in spreads if spread is not None]
     totals = np.sum(own, axis=0)
     if any(_is_skewed(spread, totals) for spread in own):
         parts = _partitions.redistribute(parts, options["random_state"])
@@ -129,10 +130,11 @@ def _size_of(part: Partition) -> int:
     return len(part.codes) if part.weights is None else int(np.count_nonzero(part.weights))
 
 
-def _spread_of(part: Partition, state: _core.CardState, count: int) -> NDArray[Any]:
+def _spread_of(part: Partition, state: _core.CardState, count: int) -> NDArray[Any] | None:
     """The rows of each class and on each line, and last all the rows, whatever their weights."""
-    survey = _survey(part._replace(weights=None), state, count)
-    lines = np.zeros(state.lines + 2) if survey is None else survey.masses()
+    if len(part.codes) == 0:
+        return None
+    lines = state.survey(part._replace(weights=None).with_data(count, state.survey_sums)).masses()
     return np.concatenate([_partitions.count_classes(part, count), lines])
 
 
@@ -143,16 +145,14 @@ def _is_skewed(own: NDArray[Any], totals: NDArray[Any]) -> bool:
     return bool((np.abs(own - shares * own[-1]) > allowed * own[-1] + 5).any())
 
 
-def _survey(part: Partition, state: _core.CardState, count: int) -> _core.Survey | None:
-    return part.with_data(count, state.survey) if len(part.codes) else None
+def _sums_of(part: Partition, state: _core.CardState, count: int) -> NDArray[np.float64] | int:
+    return part.with_data(count, state.survey_sums) if len(part.codes) else 0
 
 
 def _survey_all(parts: list[Delayed], state: _core.CardState, count: int) -> _core.Survey:
     shared = delayed(state, traverse=False)
-    surveys = [delayed(_survey)(part, shared, count) for part in parts]
-    survey: _core.Survey = _partitions.merge_in_tree(surveys, _partitions.merged).compute()
-    survey.count_zeros(state)
-    return survey
+    sums = [delayed(_sums_of)(part, shared, count) for part in parts]
+    return state.survey(_partitions.merge_in_tree(sums, lambda *each: sum(each)).compute())
 
 
 def _visit(

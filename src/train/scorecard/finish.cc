@@ -8,7 +8,7 @@
 namespace novikoff {
 namespace {
 
-// A line of the finished card.
+// A knot or a band of the finished card.
 struct Line {
   double knot;
   std::vector<double> points;
@@ -37,26 +37,42 @@ class ColumnFinisher {
     importance_ /= mass * static_cast<double>(planes_);
   }
 
-  double importance() const { return importance_; }
-
-  // Returns the lines, and adds to `base` what it has taken from all of them. A sparse column's
-  // zero has no points, and the points of any other column have a mean of zero.
-  std::vector<Line> Lines(bool as_bands, std::vector<double>& base) const {
-    std::vector<Line> lines;
-    if (!lines_.is_category()) lines = as_bands ? Bands() : Knots();
+  // Appends the lines, and adds to the base points what it has taken from all of them. A sparse
+  // column's zero has no points, and the points of any other column have a mean of zero.
+  void AddTo(ScorecardModel& card) const {
+    std::vector<Line> curve;
+    if (!lines_.is_category()) curve = card.has_bands ? Bands() : Knots();
     std::vector<double> level = means_;
-    for (size_t k = 0; k < lines.size() && anchor_ != kNoLine; ++k) {
-      if (k == 0 || lines[k].knot <= 0) level = lines[k].points;
+    for (size_t k = 0; k < curve.size() && anchor_ != kNoLine; ++k) {
+      if (k == 0 || curve[k].knot <= 0) level = curve[k].points;
     }
+    for (size_t p = 0; p < planes_; ++p) card.base_points[p] += level[p];
+
+    const double per_point = LogOddsPerPoint(card);
+    std::vector<double> points(planes_);
+    const auto add = [&](double knot, const double* weights, double rows, bool may_join) {
+      for (size_t p = 0; p < planes_; ++p) {
+        points[p] = weights[p] - level[p];
+        if (card.has_bands) points[p] = std::round(points[p] / per_point) + 0.0;
+      }
+      // Rounding may have made two bands the same.
+      if (may_join && std::ranges::equal(points, std::span(card.points).last(planes_))) {
+        card.rows.back() += rows;
+        return;
+      }
+      card.layout.knots.push_back(knot);
+      card.points.insert(card.points.end(), points.begin(), points.end());
+      card.rows.push_back(rows);
+    };
+    for (size_t k = 0; k < curve.size(); ++k)
+      add(curve[k].knot, curve[k].points.data(), curve[k].rows, card.has_bands && k > 0);
     for (size_t line = lines_.knots_end(); line < lines_.end(); ++line) {
-      lines.push_back(LineAt(line));
-      if (survey_.rows[line] == 0) lines.back().points = level;
+      const double* weights =
+          survey_.rows[line] == 0 ? level.data() : &state_.weights[line * planes_];
+      add(state_.layout.knots[line], weights, survey_.rows[line], false);
     }
-    for (size_t p = 0; p < planes_; ++p) {
-      base[p] += level[p];
-      for (Line& line : lines) line.points[p] -= level[p];
-    }
-    return lines;
+    card.layout.starts.push_back(static_cast<uint32_t>(card.rows.size()));
+    card.importances.push_back(importance_ / per_point);
   }
 
  private:
@@ -149,21 +165,6 @@ class ColumnFinisher {
   double importance_ = 0;
 };
 
-// Rounds the points, and joins the bands that are then the same.
-void ToWholePoints(std::vector<Line>& lines, bool is_category, double per_point) {
-  std::vector<Line> joined;
-  for (Line& line : lines) {
-    for (double& points : line.points) points = std::round(points / per_point) + 0.0;
-    if (!is_category && !std::isnan(line.knot) && !joined.empty() &&
-        joined.back().points == line.points) {
-      joined.back().rows += line.rows;
-    } else {
-      joined.push_back(std::move(line));
-    }
-  }
-  lines = std::move(joined);
-}
-
 }  // namespace
 
 Model FinishCard(const CardState& state, const Survey& survey, const TrainOptions& options) {
@@ -175,18 +176,7 @@ Model FinishCard(const CardState& state, const Survey& survey, const TrainOption
       .cut_offs = std::vector<double>(planes),
       .has_bands = options.scorecard.bands};
   const double per_point = LogOddsPerPoint(card);
-  for (size_t j = 0; j < state.columns(); ++j) {
-    const ColumnFinisher column(state, survey, j);
-    std::vector<Line> lines = column.Lines(card.has_bands, card.base_points);
-    if (card.has_bands) ToWholePoints(lines, card.layout.is_category[j] != 0, per_point);
-    for (const Line& line : lines) {
-      card.layout.knots.push_back(line.knot);
-      card.points.insert(card.points.end(), line.points.begin(), line.points.end());
-      card.rows.push_back(line.rows);
-    }
-    card.layout.starts.push_back(static_cast<uint32_t>(card.rows.size()));
-    card.importances.push_back(column.importance() / per_point);
-  }
+  for (size_t j = 0; j < state.columns(); ++j) ColumnFinisher(state, survey, j).AddTo(card);
   for (double& points : card.base_points)
     points = card.has_bands ? std::round(points / per_point) + kPointsAtEvenOdds : points;
 

@@ -16,11 +16,12 @@ CardSummary SummarizeCard(const Dataset& data, const TrainOptions& options,
   return summary;
 }
 
-Survey SurveyPartition(const Dataset& data, const CardState& state, const Context& context) {
+std::vector<double> SurveyPartition(const Dataset& data, const CardState& state,
+                                    const Context& context) {
   Job job(context);
-  Survey survey;
-  survey.Add(state, PlacedRows(state, data, RowsWithWeight(data), job), job);
-  return survey;
+  SurveySums sums;
+  sums.Add(state, PlacedRows(state, data, RowsWithWeight(data), job), job);
+  return {sums.values.begin(), sums.values.end()};
 }
 
 void VisitPartition(const Dataset& data, uint64_t visits, const TrainOptions& options,

@@ -49,7 +49,7 @@ void Constrain(CardState& state, size_t column) {
 }  // namespace
 
 PriorPull::PriorPull(const CardState& state, double share)
-    : factors_(state.lines(), 1), shares_(state.lines()) {
+    : factors_(state.lines(), 1), shares_(state.lines(), 0) {
   for (uint32_t j = 0; j < state.columns(); ++j) {
     const ColumnLines lines(state.layout, j);
     const auto shrink = [&](size_t line, double variance) {

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "base/buffer.h"
 #include "train/scorecard/card_state.h"
 #include "train/scorecard/smoother.h"
 
@@ -26,11 +27,11 @@ class PriorPull {
   void Centre(CardState& state, uint32_t column, bool into_bias);
 
   // What each line's weights are multiplied by.
-  std::vector<double> factors_;
+  Buffer<double> factors_;
   std::vector<Curve> curves_;
   // The columns without an anchor, and the share that each of their lines has in the column's mean.
   std::vector<uint32_t> centred_;
-  std::vector<double> shares_;
+  Buffer<double> shares_;
   std::vector<uint32_t> constrained_;
 };
 

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "matrix/checks.h"
+#include "matrix/moments.h"
 #include "train/plan/setup.h"
 #include "train/scorecard/finish.h"
 #include "train/scorecard/rounds.h"
@@ -34,13 +35,12 @@ class PlacedBatches {
   }
 
   Survey TakeSurvey() {
-    Survey survey;
+    SurveySums sums;
     ForEach(std::nullopt, [&](const PlacedRows& placed) {
-      survey.Add(state_, placed, job_);
+      sums.Add(state_, placed, job_);
       return true;
     });
-    survey.CountZeros(state_);
-    return survey;
+    return std::move(sums).Finish(state_);
   }
 
  private:
@@ -89,16 +89,25 @@ TrainResult ResultOfCard(const CardState& state, const Survey& survey, const Tra
 
 TrainResult TrainScorecard(const BatchPass& pass, const TrainOptions& options, Job& job) {
   CardSummary summary;
+  MeanRow means;
   pass(std::nullopt, [&](const Dataset& batch) {
     CheckOptionsFitData(options, batch);
-    summary.Add(batch, RowsWithWeight(batch), job);
+    const Buffer<uint32_t> rows = RowsWithWeight(batch);
+    summary.Add(batch, rows, job);
+    // A card needs no means. Those of LIBSVM rows show later whether a matrix's indices are
+    // shifted.
+    if (options.measure_means && batch.features.is_sparse()) means.Add(batch.features, rows, job);
     return true;
   });
+  if (std::ranges::any_of(summary.columns, &ColumnTally::gaps)) means = {};
   CardState state = StartCard(std::move(summary), options, job);
   PlacedBatches batches(pass, state, job);
   Survey survey;
   while (HasRoundsLeft(state)) {
-    BeginRound(survey = batches.TakeSurvey(), options, state, job);
+    // The old survey goes first, since one of a million categories is large.
+    survey = {};
+    survey = batches.TakeSurvey();
+    BeginRound(survey, options, state, job);
     while (VisitsDue(state) > 0) {
       job.Report(ShareDone(state));
       uint64_t due = VisitsDue(state);
@@ -117,7 +126,9 @@ TrainResult TrainScorecard(const BatchPass& pass, const TrainOptions& options, J
       return true;
     });
   }
-  return ResultOfCard(state, survey, options, job);
+  TrainResult result = ResultOfCard(state, survey, options, job);
+  result.model.schema.means = means.Values();
+  return result;
 }
 
 TrainResult TrainScorecard(const Dataset& data, const TrainOptions& options, Job& job) {

@@ -5,11 +5,6 @@
 namespace novikoff {
 namespace {
 
-constexpr std::array kFields = {&Survey::rows, &Survey::fractions, &Survey::masses,
-                                &Survey::curvatures, &Survey::residuals};
-
-// A row adds 1, its weight, its curvature and its residuals to its line, and the same times its
-// fraction beside them. That is one stretch of memory, and the shares are sorted out afterwards.
 template <size_t kPlanes>
 void SumRows(const CardState& state, const PlacedRows& placed, size_t begin, size_t end,
              double* sums, Job& job) {
@@ -52,60 +47,68 @@ void SumRows(const CardState& state, const PlacedRows& placed, size_t begin, siz
   }
 }
 
-}  // namespace
-
-void Survey::Add(const CardState& state, const PlacedRows& placed, Job& job) {
-  const size_t planes = state.planes();
-  const size_t lines = state.lines() + 2;
-  const size_t width = 3 + planes;
-  for (const auto field : kFields)
-    (this->*field).resize(field == &Survey::residuals ? lines * planes : lines);
-  // The parts do not depend on the threads, and so neither does the rounding.
-  const size_t parts = std::clamp<size_t>(
-      std::min(placed.size() / 2048, (size_t{1} << 20U) / (lines * width)), 1, 8);
-  std::vector<Buffer<double>> sums(parts);
-  job.ForEach(parts, job.ThreadsFor(200.0 * static_cast<double>(placed.size())),
-              [&](size_t part, size_t) {
-                sums[part].assign(2 * lines * width, 0);
-                (planes == 1 ? SumRows<1> : SumRows<0>)(state, placed, placed.size() * part / parts,
-                                                        placed.size() * (part + 1) / parts,
-                                                        sums[part].data(), job);
-              });
-  for (const Buffer<double>& part : sums) {
-    for (size_t line = 0; line < lines; ++line) {
-      const double* whole = &part[2 * line * width];
-      // A line gives its rows' fractions to the next, and gets those of the line before.
-      const auto share = [&](size_t k) {
-        return whole[k] - whole[width + k] + (line > 0 ? *(whole + k - width) : 0);
-      };
-      rows[line] += whole[0];
-      fractions[line] += whole[width];
-      masses[line] += share(1);
-      curvatures[line] += share(2);
-      for (size_t p = 0; p < planes; ++p) residuals[line * planes + p] += share(3 + p);
+// Gives each anchor the rows that no other line of its column has.
+void CountZeros(const CardState& state, Buffer<double>& sums) {
+  const size_t stride = sums.size() / (state.lines() + 2);
+  for (size_t j = 0; j < state.columns(); ++j) {
+    for (size_t p = 0; p < stride && state.anchors[j] != kNoLine; ++p) {
+      double rest = sums[state.bias_line() * stride + p];
+      for (size_t line = state.layout.starts[j]; line < state.layout.starts[j + 1]; ++line)
+        rest -= sums[line * stride + p];
+      sums[state.anchors[j] * stride + p] += rest;
     }
   }
 }
 
-void Survey::Merge(const Survey& other) {
-  for (const auto field : kFields) {
-    (this->*field).resize(std::max((this->*field).size(), (other.*field).size()));
-    for (size_t k = 0; k < (other.*field).size(); ++k) (this->*field)[k] += (other.*field)[k];
-  }
+}  // namespace
+
+void SurveySums::Add(const CardState& state, const PlacedRows& placed, Job& job) {
+  const size_t planes = state.planes();
+  const size_t size = 2 * (state.lines() + 2) * (3 + planes);
+  // The parts do not depend on the threads, and so neither does the rounding.
+  const size_t parts =
+      std::clamp<size_t>(std::min(placed.size() / 2048, (size_t{1} << 21U) / size), 1, 8);
+  std::vector<Buffer<double>> others(parts - 1);
+  job.ForEach(parts, job.ThreadsFor(200.0 * static_cast<double>(placed.size())),
+              [&](size_t part, size_t) {
+                Buffer<double>& sums = part == 0 ? values : others[part - 1];
+                if (sums.empty()) sums.assign(size, 0);
+                (planes == 1 ? SumRows<1> : SumRows<0>)(state, placed, placed.size() * part / parts,
+                                                        placed.size() * (part + 1) / parts,
+                                                        sums.data(), job);
+              });
+  for (const Buffer<double>& other : others) Merge(other);
 }
 
-void Survey::CountZeros(const CardState& state) {
-  for (size_t j = 0; j < state.columns(); ++j) {
-    if (state.anchors[j] == kNoLine) continue;
-    const auto count = [&](std::vector<double>& sums, size_t stride, size_t offset) {
-      double rest = sums[state.bias_line() * stride + offset];
-      for (size_t line = state.layout.starts[j]; line < state.layout.starts[j + 1]; ++line)
-        rest -= sums[line * stride + offset];
-      sums[state.anchors[j] * stride + offset] += rest;
+void SurveySums::Merge(std::span<const double> other) {
+  if (values.empty()) values.assign(other.size(), 0);
+  for (size_t k = 0; k < other.size(); ++k) values[k] += other[k];
+}
+
+Survey SurveySums::Finish(const CardState& state) && {
+  const size_t planes = state.planes();
+  const size_t lines = state.lines() + 2;
+  const size_t width = 3 + planes;
+  Survey survey;
+  for (auto* field : {&survey.rows, &survey.fractions, &survey.masses, &survey.curvatures})
+    field->reserve(lines);
+  survey.residuals.reserve(lines * planes);
+  for (size_t line = 0; line < lines; ++line) {
+    const double* whole = &values[2 * line * width];
+    // A line gives its rows' fractions to the next, and gets those of the line before.
+    const auto share = [&](size_t k) {
+      return whole[k] - whole[width + k] + (line > 0 ? *(whole + k - width) : 0);
     };
-    for (std::vector<double>* sums : {&rows, &masses, &curvatures}) count(*sums, 1, 0);
-    for (size_t p = 0; p < state.planes(); ++p) count(residuals, state.planes(), p);
+    survey.rows.push_back(whole[0]);
+    survey.fractions.push_back(whole[width]);
+    survey.masses.push_back(share(1));
+    survey.curvatures.push_back(share(2));
+    for (size_t p = 0; p < planes; ++p) survey.residuals.push_back(share(3 + p));
+    if (line % 65'536 == 65'535) values.release(0, 2 * line * width);
   }
+  for (auto* field : {&survey.rows, &survey.masses, &survey.curvatures, &survey.residuals})
+    CountZeros(state, *field);
+  return survey;
 }
 
 }  // namespace novikoff
