@@ -87,7 +87,7 @@ void BindState(nb::module_& module) {
       });
   BindPickling(state, [](CardState& s) {
     return std::tie(s.layout.starts, s.layout.knots, s.layout.is_category, s.typical, s.anchors,
-                    s.directions, s.rows, s.weight_factor, s.effective_planes, s.lengths,
+                    s.directions, s.rows, s.weight_factor, s.effective_planes, s.is_wide, s.lengths,
                     s.log_lengths, s.is_logarithmic, s.is_bent, s.variances, s.bend_variances,
                     s.slope_variances, s.typical_variance, s.bent_share, s.weights, s.rates,
                     s.warm_up, s.visits_left, s.pull_interval, s.since_pull, s.sums, s.summed,

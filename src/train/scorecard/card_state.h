@@ -26,6 +26,9 @@ struct CardState {
   // The planes share their curvatures. This is the count of equally common classes that would make
   // those right for a typical row's class; 1 for two classes.
   double effective_planes = 1;
+  // It has a thousand sparse columns or more, as text does. Each then says too little to choose a
+  // prior of its own, and they are treated alike.
+  bool is_wide = false;
 
   // The prior, which variances.h describes.
   // Per line, the way to it from the knot before: on the column's own scale, which has 0 for a wide

@@ -117,17 +117,21 @@ std::vector<double> QuantileKnots(std::span<const ValueRun> runs, double other_r
 
 }  // namespace
 
-ColumnKnots PlaceKnots(ColumnTally& tally, double rows, bool is_category) {
+bool IsSparse(const ColumnTally& tally, double rows) {
+  return 2 * (tally.gaps + tally.nonzeros) < rows;
+}
+
+ColumnKnots PlaceKnots(ColumnTally& tally, double rows, bool is_category, bool is_wide) {
   const double zeros = rows - tally.gaps - tally.nonzeros;
   const std::vector<ValueRun> runs = RunsOf(tally, zeros);
   const ValueRun commonest = *std::ranges::max_element(runs, {}, &ValueRun::rows);
   if (is_category) return {{}, commonest.value, false, true};
 
   ColumnKnots column = {.typical = MedianOf(runs, rows - tally.gaps),
-                        .is_sparse = 2 * zeros > rows,
+                        .is_sparse = IsSparse(tally, rows),
                         .has_few_values = runs.size() <= 32};
   // So few rows can show no bend.
-  if (column.is_sparse && tally.nonzeros < 32) {
+  if (column.is_sparse && tally.nonzeros < (is_wide ? 1000 : 32)) {
     column.knots = {std::min(tally.least, 0.0) + 0.0, 0, std::max(tally.most, 0.0) + 0.0};
     column.knots.erase(std::unique(column.knots.begin(), column.knots.end()), column.knots.end());
   } else {

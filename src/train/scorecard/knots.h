@@ -17,7 +17,10 @@ struct ColumnKnots {
   bool has_few_values = false;
 };
 
+// Whether most of its cells are zero.
+bool IsSparse(const ColumnTally& tally, double rows);
+
 // `rows` counts all the rows that were tallied. The sample is used up.
-ColumnKnots PlaceKnots(ColumnTally& tally, double rows, bool is_category);
+ColumnKnots PlaceKnots(ColumnTally& tally, double rows, bool is_category, bool is_wide);
 
 }  // namespace novikoff

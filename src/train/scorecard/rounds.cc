@@ -59,8 +59,18 @@ double ChooseRates(const Survey& survey, CardState& state) {
   state.rates.resize(state.lines() + 2);
   for (size_t line = 0; line < state.rates.size(); ++line)
     state.rates[line] = 1 / (survey.curvatures[line] + 1);
-  for (const uint32_t anchor : state.anchors) {
-    if (anchor != kNoLine) state.rates[anchor] = 0;
+  for (size_t j = 0; j < state.columns(); ++j) {
+    const size_t anchor = state.anchors[j];
+    if (anchor == kNoLine) continue;
+    state.rates[anchor] = 0;
+    // Rare words learn at one rate per unit of their values, as in a plain perceptron.
+    const ColumnLines lines(state.layout, j);
+    if (!state.is_wide || lines.knots_end() - lines.first() > 3) continue;
+    for (size_t line = lines.first(); line < lines.knots_end(); ++line) {
+      const double length = state.lengths[line < anchor ? line + 1 : line];
+      if (line != anchor && length > 0)
+        state.rates[line] = 1 / (survey.curvatures[line] + 4 / (length * length));
+    }
   }
   // What an update moves its own row's score by, on average, must stay moderate. It may be more
   // once the model is sure of most rows, since their updates are small.
@@ -70,7 +80,9 @@ double ChooseRates(const Survey& survey, CardState& state) {
       std::min(mass, static_cast<double>(state.rows));
   const double doubt =
       survey.curvatures.back() / mass * (state.planes() == 1 ? 4 : state.effective_planes);
-  const double speed = std::min(32.0, 1 / std::sqrt(std::max(doubt, 1.0 / 16)) / own_move);
+  // It may also be more if rows share few lines, since an update then disturbs few others.
+  const double allowed = (state.is_wide ? 2.5 : 1) / std::sqrt(std::max(doubt, 1.0 / 16));
+  const double speed = std::min(32.0, allowed / own_move);
   // Even a row of many times the usual weight must not throw a line far.
   const double most = std::min(1.0, static_cast<double>(state.rows) / mass);
   for (double& rate : state.rates) rate = std::min(speed * rate, most);
@@ -115,14 +127,18 @@ CardState StartCard(CardSummary summary, const TrainOptions& options, Job& job) 
   categories.resize(count);
   std::vector<ColumnKnots> columns(count);
   const auto rows = static_cast<double>(summary.rows);
+  const auto is_sparse = [&](const ColumnTally& tally) { return IsSparse(tally, rows); };
+  const bool is_wide = std::ranges::count_if(summary.columns, is_sparse) >= 1000;
   job.ForRanges(count, std::min(50 * rows, 4e7 / static_cast<double>(count)),
                 [&](size_t begin, size_t end) {
                   for (size_t j = begin; j < end; ++j)
-                    columns[j] = PlaceKnots(summary.columns[j], rows, categories[j] > 0);
+                    columns[j] = PlaceKnots(summary.columns[j], rows, categories[j] > 0, is_wide);
                 });
 
-  CardState state = {
-      .layout = {.starts = {0}}, .directions = options.scorecard.directions, .rows = summary.rows};
+  CardState state = {.layout = {.starts = {0}},
+                     .directions = options.scorecard.directions,
+                     .rows = summary.rows,
+                     .is_wide = is_wide};
   state.directions.resize(count);
   const size_t planes = PlaneCount(summary.class_totals.size());
   for (size_t j = 0; j < count; ++j) {

@@ -104,10 +104,11 @@ TrainResult TrainScorecard(const BatchPass& pass, const TrainOptions& options, J
   PlacedBatches batches(pass, state, job);
   Survey survey;
   while (HasRoundsLeft(state)) {
-    // The old survey goes first, since one of a million categories is large.
+    // A survey of a million categories is large, so no part is kept longer than it is needed.
     survey = {};
     survey = batches.TakeSurvey();
     BeginRound(survey, options, state, job);
+    survey.residuals = {};
     while (VisitsDue(state) > 0) {
       job.Report(ShareDone(state));
       uint64_t due = VisitsDue(state);

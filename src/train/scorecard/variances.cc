@@ -232,12 +232,16 @@ void ChooseVariances(const Survey& survey, CardState& state, Job& job) {
   state.bent_share = static_cast<double>(std::ranges::count(state.is_bent, 1)) / curves;
 
   // Each column was judged as if the others were known. Together they can fit only so many numbers
-  // as the rows give evidence for.
-  const double most = 0.1 * survey.masses.back() * static_cast<double>(state.planes());
+  // as the rows give evidence for, and a row that the model is sure of gives none.
+  const double most = 2 * survey.curvatures.back() * state.effective_planes + 1e-9;
   all.count *= most / (all.count + most);
   const double before = std::exchange(state.typical_variance, all.Variance(kUsualVariance, 2));
-  for (double& variance : state.slope_variances)
-    variance *= std::sqrt(state.typical_variance / before);
+  for (size_t j = 0; j < state.columns(); ++j) {
+    double& variance = state.slope_variances[j];
+    variance = state.is_wide && state.anchors[j] != kNoLine
+                   ? state.typical_variance
+                   : variance * std::sqrt(state.typical_variance / before);
+  }
 }
 
 }  // namespace novikoff
