@@ -58,11 +58,9 @@ def s8(settings: Settings) -> Iterator[Row]:
     theirs = measure(lambda: _polars_and_scikit_learn(path), settings)
     agreement = both_accuracies(ours.result, theirs.result.score(X, y))
     yield Row("S8", work, "Polars + scikit-learn", ours, theirs, 3, agreement)
-    default = train(path, settings, "--max-epochs", 5)
+    default = train(path, settings, "--algorithm", "averaged", "--max-epochs", 5)
     agreement = both_accuracies(default.result, theirs.result.score(X, y))
-    yield Row(
-        "S8", f"{work}, default learner", "Polars + scikit-learn", default, theirs, 1, agreement
-    )
+    yield Row("S8", f"{work}, averaged", "Polars + scikit-learn", default, theirs, 1, agreement)
     theirs = measure(lambda: _pandas_and_mlpack(path), settings)
     predicted = mlpack.perceptron(input_model=theirs.result, test=X)["predictions"]
     agreement = both_accuracies(ours.result, (predicted == y).mean())
@@ -82,7 +80,7 @@ def s9(settings: Settings) -> Iterator[Row]:
     own_format = data.write_libsvm(settings.folder / "rows.vw", X, y, after_label=" |")
     model = settings.folder / "peer.model"
     work = f"{path.stat().st_size / 1e6:.0f} MB LIBSVM to a model, 1 pass"
-    ours = train(path, settings, "--max-epochs", 1)
+    ours = train(path, settings, "--algorithm", "averaged", "--max-epochs", 1)
 
     hinge = ["-d", own_format, "--loss_function", "hinge", "-f", model]
     theirs = measure(lambda: _vowpal_wabbit(*hinge), settings)

@@ -44,15 +44,20 @@ def _features(split: public_data.Split) -> list[Any]:
 
 def accuracy(settings: Settings) -> Iterator[Row]:
     print(
-        "| Data | Default | Logistic regression | scikit-learn's `Perceptron` "
+        "| Data | `scorecard` | `averaged` | Logistic regression | scikit-learn's `Perceptron` "
         "| `--kernel rbf` | `SVC(C=10)` |"
     )
-    print("|---|--:|--:|--:|--:|--:|")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     linear = []
     for name in public_data.SPLITS:
         split = public_data.split(name, settings.folder)
         X, y, test_X, test_y = _features(split)
-        scores = [novikoff_json("train", *split.arguments).fields["test_accuracy"]]
+        scores = [
+            novikoff_json("train", *split.arguments, "--algorithm", algorithm).fields[
+                "test_accuracy"
+            ]
+            for algorithm in ("scorecard", "averaged")
+        ]
         scores += [
             peer.fit(X, y).score(test_X, test_y)
             for peer in (LogisticRegression(max_iter=1000), Perceptron())
@@ -63,7 +68,7 @@ def accuracy(settings: Settings) -> Iterator[Row]:
                 novikoff_json("train", *split.arguments, "--kernel", "rbf").fields["test_accuracy"]
             )
             scores.append(SVC(C=10).fit(X, y).score(test_X, test_y))
-        cells = [f"{100 * score:.1f}" for score in scores] + [""] * (5 - len(scores))
+        cells = [f"{100 * score:.1f}" for score in scores] + [""] * (6 - len(scores))
         print(f"| {name} | {' | '.join(cells)} |")
     print(f"| mean | {' | '.join(f'{100 * mean:.2f}' for mean in np.mean(linear, axis=0))} | | |")
     yield from ()

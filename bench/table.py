@@ -17,7 +17,10 @@ HEADING = (
     "| Case | Work | Peer | Ours | Theirs | Ratio | Target | Peak MB, ours / theirs "
     "| Results, ours / theirs | Share of the limit |\n|---|---|---|--:|--:|--:|--:|--:|---|---|"
 )
-PEERS = ("scikit-learn", "numpy", "scipy", "polars", "pandas", "mlpack", "vowpalwabbit", "dask-ml")
+PEERS = (
+    *("scikit-learn", "numpy", "scipy", "polars", "pandas", "mlpack", "vowpalwabbit", "dask-ml"),
+    *("interpret-core", "optbinning"),
+)
 
 
 def describe(machine: Any) -> str:

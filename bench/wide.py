@@ -193,7 +193,8 @@ def _categories(settings: Settings) -> Iterator[Row]:
         features = encoder.fit_transform(frame)
         return float(learner.fit(features, labels).score(features, labels))
 
-    ours, peer = from_files.train(path, settings), measure(theirs, settings)
+    ours = from_files.train(path, settings, "--algorithm", "averaged")
+    peer = measure(theirs, settings)
     agreement = both_accuracies(ours.result, peer.result)
     yield Row(
         "wide",

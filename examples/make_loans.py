@@ -1,6 +1,7 @@
-"""Writes loans.csv and applications.csv: made-up applications, labelled by a noisy rule."""
+"""Writes loans.csv, applications.csv and defaults.csv: made-up rows, labelled by noisy rules."""
 
 import csv
+import math
 import random
 from pathlib import Path
 
@@ -32,6 +33,24 @@ def application(number: int, dice: random.Random) -> dict[str, object]:
     }
 
 
+def past_loan(number: int, dice: random.Random) -> dict[str, object]:
+    age = dice.randint(19, 75)
+    card_use = round(dice.betavariate(1, 2), 2)
+    late = dice.choices(range(4), [16, 3, 1, 0.5])[0]
+    income = round(dice.lognormvariate(10.7, 0.5), -2)
+    is_undeclared = dice.random() < 0.08
+    odds = 9 * max(0, card_use - 0.5) + 1.5 * math.sqrt(late) + max(0, 30 - age) / 8 - 4.8
+    odds += 1.5 if is_undeclared else 10.7 - math.log(income)
+    return {
+        "loan_id": f"L{number:04}",
+        "age": age,
+        "income": "" if is_undeclared else int(income),
+        "card_use": card_use,
+        "late_payments": late,
+        "defaulted": "yes" if dice.random() < 1 / (1 + math.exp(-odds)) else "no",
+    }
+
+
 def write(name: str, rows: list[dict[str, object]], columns: list[str]) -> None:
     with (Path(__file__).parent / name).open("w", newline="") as file:
         writer = csv.DictWriter(file, columns, extrasaction="ignore", lineterminator="\n")
@@ -44,3 +63,5 @@ if __name__ == "__main__":
     rows = [application(number, dice) for number in range(1, 607)]
     write("loans.csv", rows[:600], list(rows[0]))
     write("applications.csv", rows[600:], list(rows[0])[:-1])
+    past = [past_loan(number, dice) for number in range(1, 2001)]
+    write("defaults.csv", past, list(past[0]))

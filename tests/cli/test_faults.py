@@ -136,21 +136,24 @@ def test_a_damaged_model(damage, cause, model):
 
 def test_stored_files_of_every_format_open():
     stored = ROOT / "tests" / "stored"
-    for name in ("linear-1", "kernel-1", "voted-1", "linear-2"):
+    for name in ("linear-1", "kernel-1", "voted-1", "linear-2", "scorecard-2", "bands-2"):
         predicted = fields("predict", stored / f"{name}.json", stored / "rows.csv")
         assert predicted["predictions"] == ["no", "no", "yes", "yes"]
+    assert predicted["points"] == [585, 581, 618, 616]
     for name in ("certificate-1", "certificate-2"):
         assert fields("verify", stored / f"{name}.json", stored / "rows.csv")["verified"]
 
 
 @pytest.mark.parametrize("size", ["1e308", "1e-308"])
-@pytest.mark.parametrize("algorithm", ["averaged", "pla", "pocket", "dual", "fewest-errors"])
+@pytest.mark.parametrize(
+    "algorithm", ["scorecard", "averaged", "pla", "pocket", "dual", "fewest-errors"]
+)
 def test_extreme_values_give_the_right_model_or_a_message(size, algorithm, write, model):
     path = write(f"{size},1,a|-{size},1,b|{size},-1,a|-{size},-1,b")
     command = [PROGRAM, "train", path, "--algorithm", algorithm, "--max-updates", "99", "-o", model]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode == 1:
-        assert re.search("overflowed|too extreme", done.stderr)
+        assert re.search("overflowed|too extreme|values beyond", done.stderr)
         assert not model.exists()
     else:
         assert "null" not in model.read_text()

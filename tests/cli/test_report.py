@@ -101,6 +101,31 @@ def test_each_kind_of_page(arguments, text, show):
             slider.fill(position)
 
 
+@pytest.mark.parametrize("options", [(), ("--bands",), ("--test", LOANS)])
+def test_a_scorecards_page(options, show, tmp_path):
+    page = show("train", LOANS, "--threshold", 0.7, *options)
+    assert page.locator("h2").all_inner_texts()[1:] == [
+        "The scorecard, by importance",
+        "Calibration",
+        "Choosing the cut-off",
+    ]
+    expect(page.locator("h1")).to_contain_text("AUC of 0.9")
+    expect(page.locator("main")).to_contain_text("left out column 1")
+    expect(page.get_by_role("img", name="The points of income")).to_be_visible()
+    expect(page.locator("div.card")).to_contain_text(re.compile(r"70\..%, the model's own"))
+    page.get_by_role("slider").fill("0")
+    expect(page.locator("div.card")).to_contain_text("Recall100.0%")
+    assert not re.search(r"A0\d{3}|60800", (tmp_path / "report.html").read_text())
+
+
+def test_a_scorecards_page_names_no_rare_category(show, write, tmp_path):
+    rows = [f"{'abc'[i % 3] if i else 'Zebulon'},{i % 7},{'pqr'[i % 3]}" for i in range(90)]
+    expect(show("train", write("|".join(["c,x,y", *rows]))).locator("main")).to_contain_text(
+        "(1 other)"
+    )
+    assert "Zebulon" not in (tmp_path / "report.html").read_text()
+
+
 def test_hostile_names_stay_text(show, write, model):
     name, label = "</script><img src=x onerror=alert(1)>", "<!--<script>@DATA@"
     path = write(f"{name},b,label|1,2,{label}|3,1,<b>no</b>|4,4,<b>no</b>", "<i>.csv")

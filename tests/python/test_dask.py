@@ -164,3 +164,33 @@ def test_separability():
     assert (spread.separable, spread.exact) == (False, True)
     total = sum(weight * (1 if labels[row] else -1) * X[row] for row, weight in spread.witness)
     np.testing.assert_allclose(total, 0, atol=1e-10)
+
+
+@pytest.mark.filterwarnings("ignore::novikoff.DataWarning")
+@pytest.mark.parametrize("order", ["application_id", "approved", "employment"])
+@pytest.mark.usefixtures("client")
+def test_a_scorecard_from_a_raw_frame(order):
+    table = pandas.concat([pandas.read_csv(EXAMPLES / "loans.csv")] * 10).sort_values(order)
+    table = table.drop(columns="application_id").reset_index(drop=True)
+    table.loc[len(table) - 1, "home"] = "boat"
+    spread = dask.dataframe.from_pandas(table, npartitions=5)
+    rows, labels = spread.drop(columns="approved"), spread["approved"]
+    options = {"increasing": ["income"], "class_weight": "balanced"}
+    card = novikoff.dask.fit(novikoff.Scorecard(**options), rows, labels)
+    predicted = novikoff.dask.predict_proba(card, rows).compute()
+    alone = novikoff.Scorecard(**options).fit(table.drop(columns="approved"), table["approved"])
+    np.testing.assert_array_equal(predicted, card.predict_proba(table))
+    assert np.abs(predicted - alone.predict_proba(table.drop(columns="approved"))).mean() < 0.02
+    assert card.threshold_ == pytest.approx(alone.threshold_)
+    assert "home=boat" in card.feature_names_
+
+
+def test_a_scorecard_from_arrays_with_an_empty_partition():
+    chunks = (15_000, 0, 25_000)
+    rows, labels = (
+        dask.array.from_array(X[TRAIN], (chunks, 12)),
+        dask.array.from_array(Y[TRAIN], (chunks,)),
+    )
+    card = novikoff.dask.fit(novikoff.Scorecard(), rows, labels)
+    alone = novikoff.Scorecard().fit(X[TRAIN], Y[TRAIN])
+    assert card.score(X[TEST], Y[TEST]) > alone.score(X[TEST], Y[TEST]) - 0.003

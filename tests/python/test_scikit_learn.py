@@ -30,6 +30,7 @@ def expected_failures(estimator):
 
 @parametrize_with_checks(
     [
+        novikoff.Scorecard(),
         novikoff.Perceptron(),
         novikoff.AveragedPerceptron(),
         novikoff.PocketPerceptron(),

@@ -138,6 +138,8 @@ class ColumnFinisher {
       double squares = 0;
       for (size_t p = 0; p < planes_; ++p)
         squares += (a.points[p] - b.points[p]) * (a.points[p] - b.points[p]);
+      // A handful of rows make no band of their own.
+      if (std::min(a.rows, b.rows) < 5 && survey_.rows.back() >= kFewRows) squares *= 1e-9;
       return curvature * squares * a.rows * b.rows / std::max(a.rows + b.rows, 1.0);
     };
     while (bands.size() > 1) {

@@ -18,8 +18,8 @@ function knotPlaces(knots) {
   const isEven = knots.length < 3 || range < 1e-9 * Math.abs(values[0]) ||
     squeezed.reduce((sum, line) => sum + line.rows, 0) > 0.5 * total;
   const places = isEven ? values.map((_, k) => k) : values;
-  const lastStep = isEven ? 1 : Math.min(places.at(-1) - places.at(-2), range / 6);
-  return { places: [...places, places.at(-1) + Math.max(lastStep, isEven ? 0 : range / 30)], isEven };
+  const lastStep = Math.max(range / 30, Math.min(places.at(-1) - places.at(-2), range / 6));
+  return { places: [...places, places.at(-1) + (isEven ? 1 : lastStep)], isEven };
 }
 
 function curveFigure(column, range) {
@@ -61,33 +61,47 @@ function linesTable(column, largest) {
   const isBinary = report.classes.length === 2;
   const rows = column.lines.map((line) => [heading("row", line.value), count(line.rows),
     ...line.points.map(pointsText), ...(isBinary ? [effectBar(line.points[0], largest)] : [])]);
-  const headings = [heading("col", "Value"), "Rows", ...(isBinary ? ["Points", ""] : report.classes)];
-  return table(`The points of ${column.name}`, headings, rows);
+  const planes = isBinary ? ["Points", ""] : report.classes;
+  return table(`The points of ${column.name}`, [heading("col", "Value"), "Rows", ...planes], rows);
+}
+
+// The columns share one scale, so that they can be compared. A line of very few rows stretches only
+// its own column's.
+function pointsRange(column) {
+  const total = column.lines.reduce((sum, line) => sum + line.rows, 0);
+  const common = report.card.columns.flatMap(({ lines }) =>
+    lines.filter((line) => line.rows >= total / 50));
+  const values = [...common, ...column.lines].flatMap((line) => line.points);
+  const least = values.reduce((a, b) => Math.min(a, b), 0);
+  const most = values.reduce((a, b) => Math.max(a, b), 0);
+  const margin = 0.06 * (most - least) || 1;
+  return [least - margin, most + margin];
+}
+
+function columnFigure(column) {
+  const range = pointsRange(column);
+  const lines = linesTable(column, Math.max(-range[0], range[1]));
+  return html("div", {},
+    html("h3", {}, column.name, " ",
+      html("span", { class: "note" }, `importance ${number(column.importance, 2)}`)),
+    column.is_category ? lines : [curveFigure(column, range),
+      html("details", report.card.has_bands ? { open: "" } : {},
+        html("summary", {}, "As a table"), lines)]);
 }
 
 function cardSection() {
   const { columns, all_columns: all, points, decision, base_points: base } = report.card;
-  const values = columns.flatMap((column) => column.lines.flatMap((line) => line.points));
-  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
-  const margin = 0.06 * (most - least) || 1;
-  const largest = Math.max(most, -least) || 1;
-  const figure = (column) => html("div", {},
-    html("h3", {}, column.name, " ",
-      html("span", { class: "note" }, `importance ${number(column.importance, 2)}`)),
-    column.is_category ? linesTable(column, largest) : [
-      curveFigure(column, [least - margin, most + margin]),
-      html("details", report.card.has_bands ? { open: "" } : {}, html("summary", {}, "Its lines"),
-        linesTable(column, largest))]);
-  const sample = (plane) => svg("path", { class: "line class", style: colour(plane), d: "M2 10H26" });
+  const sample = (plane) =>
+    svg("path", { class: "line class", style: colour(plane), d: "M2 10H26" });
   return html("section", {}, html("h2", {}, "The scorecard, by importance"),
-    html("p", {}, `${capitalised(points)}. `, base.length === 1 && `The base is ${pointsText(base[0])}. `,
-      `${capitalised(decision)}.`),
+    html("p", {}, `${capitalised(points)}. `,
+      base.length === 1 && `The base is ${pointsText(base[0])}. `, `${capitalised(decision)}.`),
     legend([[svg("rect", { class: "band", x: 4, y: 4, width: 20, height: 14 }), "training rows"],
       ...(base.length === 1 ? [[sample(1), "points"]]
         : report.classes.slice(0, 8).map((name, plane) => [sample(plane), name]))]),
-    html("div", { class: "columns narrow" }, columns.map(figure)),
-    columns.length < all &&
-      html("p", { class: "note" }, `These are the first ${columns.length} of ${count(all)} columns.`));
+    html("div", { class: "columns narrow" }, columns.map(columnFigure)),
+    columns.length < all && html("p", { class: "note" },
+      `These are the first ${columns.length} of ${count(all)} columns.`));
 }
 
 function capitalised(text) {

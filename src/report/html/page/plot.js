@@ -43,13 +43,13 @@ function drawAxes(options, outer) {
   const [across, up] = options.axes;
   const upTicks = ticksOf(up, options.square ? 7 : 5);
   const left = 32 + 8 * Math.max(0, ...upTicks.map((value) => tickText(value).length));
-  const width = Math.min(outer - left - 16, options.most || 1200);
+  const width = Math.min(outer - left - 28, options.most || 1200);
   const height = options.square ? width : options.height || 210;
   const [top, bottom, right] = [10, 10 + height, left + width];
   const x = scaleOf(across, left, right);
   const y = scaleOf(up, bottom, top);
   const centred = { "text-anchor": "middle" };
-  const size = { width: right + 16, height: bottom + 44 };
+  const size = { width: right + 28, height: bottom + 44 };
   const picture = svg("svg", { ...size, role: "img", "aria-label": options.name },
     ticksOf(across, Math.max(2.5, width / 70)).map((value) => [
       svg("path", { class: "grid", d: path([[x(value), top], [x(value), bottom]]) }),

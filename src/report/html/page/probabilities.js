@@ -34,7 +34,8 @@ function cutOffSection() {
     .sort((a, b) => a.threshold - b.threshold);
   const flagged = (outcome) => outcome.true_positives + outcome.false_positives;
   const recall = (outcome) => outcome.true_positives / positives;
-  const precision = (outcome) => (flagged(outcome) ? outcome.true_positives / flagged(outcome) : null);
+  const precision = (outcome) =>
+    (flagged(outcome) ? outcome.true_positives / flagged(outcome) : null);
 
   const figures = html("div", { class: "card", "aria-live": "polite" });
   const slider = html("input", { type: "range", min: 0, max: outcomes.length - 1,
@@ -51,15 +52,17 @@ function cutOffSection() {
   function show() {
     const outcome = outcomes[slider.value];
     const missed = positives - outcome.true_positives;
+    const alarms = outcome.false_positives;
+    const passed = rows - flagged(outcome);
     slider.setAttribute("aria-valuetext", percent(outcome.threshold));
     figures.replaceChildren(definitions([
       ["Cut-off", percent(outcome.threshold) + (outcome === own ? ", the model's own" : "")],
-      [`Predicted ${positive}`, `${count(flagged(outcome))} rows (${percent(flagged(outcome) / rows)})`],
+      [`Predicted ${positive}`, `${count(rows - passed)} rows (${percent(1 - passed / rows)})`],
       ["Recall", `${percent(recall(outcome))}; ${count(missed)} missed`],
-      ["Precision", `${percent(precision(outcome))}; ${count(outcome.false_positives)} false alarms`],
-      [`Predicted ${negative}`, flagged(outcome) === rows ? "no rows" :
-        `${count(rows - flagged(outcome))} rows, ${percent(missed / (rows - flagged(outcome)))} wrongly`],
-      ["Accuracy", percent(1 - (missed + outcome.false_positives) / rows)]]));
+      ["Precision", `${percent(precision(outcome))}; ${count(alarms)} false alarms`],
+      [`Predicted ${negative}`,
+        passed ? `${count(passed)} rows, ${percent(missed / passed)} wrongly` : "no rows"],
+      ["Accuracy", percent(1 - (missed + alarms) / rows)]]));
     chart.redraw();
   }
   show();
