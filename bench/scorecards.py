@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -68,6 +69,7 @@ def scorecards(settings: Settings) -> Iterator[Row]:
         cells = [f"{100 * area:.1f} ({loss:.3f})" for area, loss in figures]
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
+    warnings.filterwarnings("ignore", "Missing values detected")
     means, rows = [], []
     for name in public_data.SCORECARD_TABLES:
         folds = list(public_data.scorecard_folds(name))

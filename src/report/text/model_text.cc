@@ -160,8 +160,14 @@ std::string ExplanationText(const Explanation& explanation, const Model& model, 
   if (model.scorecard() != nullptr && model.class_count == 2) {
     const std::vector<double> both =
         Probabilities(model, {explanation.score, explanation.baseline});
+    const auto text = [](double probability) {
+      return (probability < 0.001   ? "under "
+              : probability > 0.999 ? "over "
+                                    : "") +
+             Percent(std::clamp(probability, 0.001, 0.999));
+    };
     summary.Add("", fmt::format("its probability of {} is {}, against {} for the median row",
-                                Quoted(up), Percent(both[0]), Percent(both[1])));
+                                Quoted(up), text(both[0]), text(both[1])));
   }
   summary.Add("Baseline", fmt::format("{} {}; the contributions add up to the difference, {}",
                                       baseline, Number(explanation.baseline),
