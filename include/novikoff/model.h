@@ -86,6 +86,8 @@ struct ScorecardModel {
   // Per column, the median or the commonest category, and CardColumn::importance.
   std::vector<double> typical;
   std::vector<double> importances;
+  // Per column, 1 if its curve was made to rise, -1 if to fall, and else 0.
+  std::vector<double> directions;
   // Per plane, the points that every row starts with, and the total that scores zero.
   std::vector<double> base_points;
   std::vector<double> cut_offs;

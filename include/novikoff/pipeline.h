@@ -136,10 +136,11 @@ CrossValidation CrossValidate(const Table& table, const RunOptions& options,
 Repeats Repeat(const Dataset& data, const TrainOptions& options, uint32_t count,
                const Dataset* test, const Context& context = {});
 
-// A schema's features as a scorecard takes them, with the constraints of RunOptions.
+// A schema's features as a scorecard takes them, with constraints on the columns at these
+// positions, from 0.
 ScorecardOptions ScorecardOptionsFor(const Schema& schema, size_t feature_count,
-                                     const std::vector<std::string>& increasing = {},
-                                     const std::vector<std::string>& decreasing = {});
+                                     const std::vector<size_t>& increasing = {},
+                                     const std::vector<size_t>& decreasing = {});
 
 // A linear model's weights for another encoder's features. One that is new starts at zero.
 LinearModel WarmStart(const Model& model, const Encoder& encoder);

@@ -54,6 +54,8 @@ struct CardLine {
 struct CardColumn {
   std::string name;
   bool is_category = false;
+  // 1 if its curve was made to rise, -1 if to fall.
+  double direction = 0;
   // How far its points lie from their mean, on average over the training rows.
   double importance = 0;
   std::vector<CardLine> lines;

@@ -8,8 +8,8 @@ namespace {
 
 // `rows` are Encoded, or else numbers with `names` or none.
 ScorecardOptions OptionsFor(nb::handle rows, const std::vector<std::string>& names,
-                            const std::vector<std::string>& increasing,
-                            const std::vector<std::string>& decreasing, bool bands) {
+                            const std::vector<size_t>& increasing,
+                            const std::vector<size_t>& decreasing, bool bands) {
   Schema named;
   for (const std::string& name : names) named.columns.push_back({name});
   const bool is_encoded = nb::isinstance<Encoded>(rows);
@@ -43,7 +43,9 @@ nb::list ReasonsOf(const Model& model, nb::handle given, size_t count, Hardware 
     for (const std::vector<Contribution>& own : reasons) {
       const Contribution* reason = rank < own.size() ? &own[rank] : nullptr;
       columns.append(reason == nullptr ? nb::none() : shared(reason->feature));
-      values.append(reason == nullptr          ? nb::none()
+      const bool has_value =
+          reason != nullptr && !(reason->category.empty() && std::isnan(reason->number));
+      values.append(!has_value                 ? nb::none()
                     : reason->category.empty() ? nb::cast(reason->number)
                                                : shared(reason->category));
       contributions.push_back(reason == nullptr ? NAN : reason->contribution);
@@ -79,9 +81,6 @@ void BindScorecard(nb::module_& module) {
     return std::tie(o.categories, o.directions, o.names, o.bands);
   });
   module.def("scorecard_options", &OptionsFor);
-  module.def("costs_of_threshold", [](double threshold, const std::vector<std::string>& classes) {
-    return ToNumpy(CostsOf({.threshold = threshold}, classes));
-  });
   module.def("probabilities", [](const Model& model, nb::handle scores) {
     return ToNumpy(Probabilities(model, VectorOf<double>(scores)));
   });
@@ -89,6 +88,7 @@ void BindScorecard(nb::module_& module) {
   module.def("card_lines", &LinesOf);
   module.def("threshold_of", &ThresholdOf);
   module.def("has_bands", [](const Model& model) { return CardIn(model).has_bands; });
+  module.def("directions", [](const Model& model) { return ToNumpy(CardIn(model).directions); });
   module.def("importances", [](const Model& model) { return ToNumpy(CardIn(model).importances); });
   module.def("base_points", [](const Model& model) { return ToNumpy(CardIn(model).base_points); });
   module.def("hyperplane", [](const Model& model) {

@@ -98,6 +98,13 @@ void BindTables(nb::module_& module) {
         (name == "cost" ? self.run.cut_off.costs : self.run.class_weights) = values;
       });
   nb::class_<Encoded>(module, "Encoded")
+      .def_prop_ro("column_names",
+                   [](const Encoded& self) {
+                     std::vector<std::string> names;
+                     for (const Column& column : self.encoder.schema().columns)
+                       names.push_back(column.name);
+                     return names;
+                   })
       .def_prop_ro("shape",
                    [](const Encoded& self) {
                      return std::pair(self.rows.data.features.rows,

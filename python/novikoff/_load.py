@@ -12,7 +12,7 @@ from novikoff._base import Classifier
 from novikoff._kernel import KernelPerceptron, VotedPerceptron
 from novikoff._linear import AveragedPerceptron, FewestErrorsClassifier, PocketPerceptron
 from novikoff._perceptron import Perceptron
-from novikoff._scorecard import Scorecard
+from novikoff._scorecard import scorecard_like
 
 
 def load(path: str | os.PathLike[str]) -> Classifier:
@@ -28,14 +28,12 @@ def load(path: str | os.PathLike[str]) -> Classifier:
 
 def estimator_of(model: _core.Model, classes: NDArray[Any]) -> Classifier:
     """A fitted estimator of the kind that trains such a model."""
-    estimator = _unfitted(model)
+    estimator = scorecard_like(model, classes) if model.is_scorecard else _unfitted(model)
     estimator._adopt(model, classes)
     return estimator
 
 
 def _unfitted(model: _core.Model) -> Classifier:
-    if model.is_scorecard:
-        return Scorecard(bands=_core.has_bands(model))
     parts = model.expansion()
     if parts is not None:
         kernel = {name: parts[name] for name in ("kernel", "gamma", "degree", "coef0")}

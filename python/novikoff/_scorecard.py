@@ -174,27 +174,69 @@ class Scorecard(Classifier):
     def _data_options(
         self, X: Any, classes: NDArray[Any], class_rows: _inputs.ClassRows
     ) -> dict[str, Any]:
-        if self.threshold is not None and self.cost is not None:
-            raise ValueError("threshold and cost both set the cut-off; give one of them")
-        if self.threshold is None:
-            given = self.class_weight if self.cost is None else dict(self.cost)
-            costs = _inputs.class_weights(given, classes, class_rows)
-        elif isinstance(self.threshold, numbers.Real):
-            costs = _core.costs_of_threshold(float(self.threshold), list(map(str, classes)))
-        else:
-            raise ValueError(f"threshold must be a probability, not {self.threshold!r}")
         names = [str(name) for name in getattr(self, "feature_names_in_", [])]
-        constraints = _columns_of(self.increasing), _columns_of(self.decreasing)
+        if isinstance(X, _core.Encoded):
+            names = X.column_names
+        count = len(names) or X.shape[1]
+        up, down = (self._positions(name, names, count) for name in ("increasing", "decreasing"))
         bands = _inputs.as_flag("bands", self.bands)
         card = _inputs.with_rows(
-            X, lambda rows: _core.scorecard_options(rows, names, *constraints, bands)
+            X, lambda rows: _core.scorecard_options(rows, names, up, down, bands)
         )
-        return {"class_weight": costs, "scorecard": card}
+        return {"class_weight": self._costs(classes, class_rows), "scorecard": card}
+
+    def _costs(self, classes: NDArray[Any], class_rows: _inputs.ClassRows) -> Any:
+        threshold, cost = self.threshold, self.cost
+        if threshold is not None and cost is not None:
+            raise ValueError("threshold and cost both set the cut-off; give one of them")
+        if threshold is not None:
+            if not isinstance(threshold, numbers.Real) or not 0 < float(threshold) < 1:
+                raise ValueError(f"threshold must be above 0 and below 1, not {threshold!r}")
+            if len(classes) > 2:
+                raise ValueError("threshold needs two classes; with several, give cost")
+            return np.array([threshold, 1 - float(threshold)], dtype=np.float64)
+        if cost is None:
+            return _inputs.class_weights(self.class_weight, classes, class_rows)
+        labels = classes.tolist()
+        if not isinstance(cost, Mapping) or not all(k in labels and cost[k] > 0 for k in cost):
+            raise ValueError(f"cost must give some of {labels} a number above 0, not be {cost!r}")
+        return np.array([cost.get(label, 1) for label in labels], dtype=np.float64)
+
+    def _positions(self, parameter: str, names: list[str], count: int) -> list[int]:
+        columns = getattr(self, parameter)
+        if isinstance(columns, str | numbers.Integral):
+            columns = [columns]
+        positions = []
+        for column in [] if columns is None else columns:
+            if isinstance(column, str) and column in names:
+                positions.append(names.index(column))
+            elif isinstance(column, numbers.Integral) and 0 <= int(column) < count:
+                positions.append(int(column))
+            else:
+                raise ValueError(
+                    f"{parameter} has {column!r}, which is neither a column's name nor a "
+                    f"position from 0 to {count - 1}"
+                )
+        return positions
 
 
-def _columns_of(columns: Columns) -> list[str]:
-    """As the core names them, which counts positions from 1."""
-    if columns is None:
-        return []
-    items = [columns] if isinstance(columns, str | numbers.Integral) else columns
-    return [item if isinstance(item, str) else str(item + 1) for item in items]  # type: ignore[union-attr]
+def scorecard_like(model: _core.Model, classes: NDArray[Any]) -> Scorecard:
+    """An unfitted estimator with the shape and the cut-off of a saved card."""
+    given = [column for column in model.columns if column[1] != "label"]
+    columns = [
+        name if model.has_header else position
+        for position, (name, role) in enumerate(given)
+        if role in ("number", "category")
+    ] or list(range(model.feature_count))
+    directions = _core.directions(model)
+    up, down = ([columns[j] for j in np.flatnonzero(directions == sign)] for sign in (1, -1))
+    # Where all classes tie, each one's probability is in inverse proportion to its cost.
+    tied = _core.probabilities(model, np.zeros(1 if len(classes) == 2 else len(classes)))
+    costs = dict(zip(classes.tolist(), (tied.max() / tied).tolist(), strict=False))
+    return Scorecard(
+        increasing=up or None,
+        decreasing=down or None,
+        bands=_core.has_bands(model),
+        threshold=float(tied[0]) if len(tied) == 1 and tied[0] != 0.5 else None,
+        cost=costs if tied.min() < tied.max() else None,
+    )

@@ -71,7 +71,11 @@ def train(
 
 def _parameters_of(options: dict[str, Any]) -> dict[str, Any]:
     """The options by the estimators' names, so that a clone or `partial_fit` follows them."""
-    given = {name: value for name, value in options.items() if value is not None}
+    # A card knows these itself, and spells its columns and classes as the estimator does.
+    own = ("increasing", "decreasing", "bands", "cost")
+    given = {
+        name: value for name, value in options.items() if value is not None and name not in own
+    }
     renamed = {"seed": "random_state", "eta": "eta0", "max_epochs": "max_iter"}
     parameters = {renamed.get(name, name): value for name, value in given.items()}
     if "no_bias" in given:

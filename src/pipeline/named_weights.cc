@@ -73,8 +73,8 @@ LinearModel WarmStart(const Model& model, const Encoder& encoder) {
 }
 
 ScorecardOptions ScorecardOptionsFor(const Schema& schema, size_t feature_count,
-                                     const std::vector<std::string>& increasing,
-                                     const std::vector<std::string>& decreasing) {
+                                     const std::vector<size_t>& increasing,
+                                     const std::vector<size_t>& decreasing) {
   ScorecardOptions card;
   const FeatureMap map(schema, feature_count);
   for (const FeatureBlock& block : map.blocks()) {
@@ -83,25 +83,20 @@ ScorecardOptions ScorecardOptionsFor(const Schema& schema, size_t feature_count,
   }
   if (increasing.empty() && decreasing.empty()) return card;
 
-  // Positions count all the columns of a table.
-  Layout layout;
-  for (const Column& column : schema.columns) layout.names.push_back(column.name);
-  if (schema.columns.empty()) layout.names = card.names;
   card.directions.resize(feature_count);
-  for (const Option option : {Option::kIncreasing, Option::kDecreasing}) {
-    const int8_t sign = option == Option::kIncreasing ? 1 : -1;
-    for (const size_t position : FindColumns(layout, sign > 0 ? increasing : decreasing, option)) {
-      const std::string name = Quoted(layout.names[position]);
+  for (const int8_t sign : {int8_t{1}, int8_t{-1}}) {
+    for (const size_t position : sign > 0 ? increasing : decreasing) {
       size_t feature = position;
       if (!schema.columns.empty()) {
-        if (!GivesFeatures(schema.columns[position]))
-          throw DataError(
-              fmt::format("{} names {}, which the model does not use", Mention(option), name));
+        if (!GivesFeatures(schema.columns.at(position)))
+          throw DataError(fmt::format("the model does not use {}, so it cannot be constrained",
+                                      Quoted(schema.columns[position].name)));
         feature = static_cast<size_t>(
             std::ranges::count_if(std::span(schema.columns).first(position), GivesFeatures));
       }
-      if (std::exchange(card.directions[feature], sign) == -sign)
-        throw OptionError(name + " cannot be both increasing and decreasing");
+      if (std::exchange(card.directions.at(feature), sign) == -sign)
+        throw OptionError(Quoted(card.names[feature]) +
+                          " cannot be both increasing and decreasing");
     }
   }
   return card;
@@ -123,8 +118,17 @@ TrainOptions SettleOptions(const RunOptions& options, const Encoder& encoder,
         ValuesByClass(encoder.schema().classes, options.class_weights, Option::kClassWeight);
   if (options.balanced) settled.class_weights = BalanceTotals(class_totals());
   if (!IsScorecard(settled)) return settled;
-  settled.scorecard = ScorecardOptionsFor(encoder.schema(), encoder.feature_count(),
-                                          options.increasing, options.decreasing);
+  const Schema& schema = encoder.schema();
+  const auto find = [&](const std::vector<std::string>& names, Option option) {
+    Layout layout;
+    for (const Column& column : schema.columns) layout.names.push_back(column.name);
+    if (layout.names.empty() && !names.empty())
+      layout.names = FeatureNames(schema, encoder.feature_count());
+    return FindColumns(layout, names, option);
+  };
+  settled.scorecard = ScorecardOptionsFor(schema, encoder.feature_count(),
+                                          find(options.increasing, Option::kIncreasing),
+                                          find(options.decreasing, Option::kDecreasing));
   settled.scorecard.bands = options.train.scorecard.bands;
   if (!options.cut_off.empty())
     settled.class_weights = CostsOf(options.cut_off, encoder.schema().classes);

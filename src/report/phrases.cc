@@ -218,6 +218,10 @@ std::string DescribeQuality(const EvalResult& result, const Model& model) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+bool HasCosts(const ScorecardModel& card) {
+  return std::ranges::min(card.cut_offs) != std::ranges::max(card.cut_offs);
+}
+
 std::string DescribePoints(const Model& model) {
   const bool has_bands = model.scorecard()->has_bands;
   const std::string positive = Quoted(ClassNames(model.schema, model.class_count)[1]);
@@ -284,6 +288,11 @@ std::vector<std::string> Formula(std::string_view name, std::span<const double> 
 }
 
 std::string DescribeDecision(const Model& model) {
+  if (model.class_count > 2 && model.scorecard() != nullptr) {
+    return HasCosts(*model.scorecard())
+               ? "predict the class whose total, less its cut-off, is the highest"
+               : "predict the class with the highest total";
+  }
   if (model.class_count > 2) return "predict the class with the highest score";
   const std::vector<std::string> classes = ClassNames(model.schema, 2);
   if (const ScorecardModel* card = model.scorecard()) {

@@ -42,4 +42,7 @@ std::string DescribeWitness(const SeparabilityRun& run, const Separability& resu
 // Where the two hulls meet.
 std::vector<double> MeetingPoint(const SeparabilityRun& run, const Separability& result);
 
+// Whether the cut-offs of several classes differ.
+bool HasCosts(const ScorecardModel& card);
+
 }  // namespace novikoff

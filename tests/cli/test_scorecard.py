@@ -209,3 +209,11 @@ def test_a_damaged_card(field, model):
     stored = json.loads(model.read_text())
     model.write_text(json.dumps(stored | {field: stored[field][:-1]}))
     assert "model.json" in refusal("predict", model, LOANS)
+
+
+def test_the_printed_base_of_several_classes_is_the_models(model):
+    run("train", LOANS, "--label", "employment", "--bands", "--cost", "unemployed=4", "-o", model)
+    text = run("explain", model).stdout
+    base = re.search(r"\(base\)(.*)", text)[1].split()
+    assert list(map(int, base)) == json.loads(model.read_text())["base_points"]
+    assert re.search(r"\(cut-off\) +\+600 +\+600 +\+560", text)

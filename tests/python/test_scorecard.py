@@ -8,6 +8,7 @@ import polars
 import pytest
 from scipy import sparse
 from scipy.special import expit, softmax
+from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, roc_auc_score
@@ -140,3 +141,27 @@ def test_it_ranks_loans_as_well_as_boosting():
     # HistGradientBoostingClassifier's, on the same folds.
     assert (area > 0.835, loss < 0.424) == (True, True)
     assert figures(novikoff.Scorecard(bands=True))[0] > area - 0.01
+
+
+def test_a_position_is_never_taken_for_a_name():
+    frame = pandas.DataFrame(
+        np.random.default_rng(1).standard_normal((2000, 2)), columns=["2", "1"]
+    )
+    table = novikoff.Scorecard(increasing=[0]).fit(frame, frame["2"].abs() > 1).table_
+    assert table.query("column == '2'")["points"].is_monotonic_increasing
+    with pytest.raises(ValueError, match="increasing has 2, which"):
+        novikoff.Scorecard(increasing=2).fit(frame, frame["2"] > 1)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"increasing": [3], "decreasing": ["debt"], "cost": {"no": 3}, "bands": True},
+        {"label": "employment", "cost": {"unemployed": 5}},
+    ],
+)
+def test_a_clone_of_a_trained_or_loaded_card_fits_the_same_card(options, model):
+    rows = LOANS.drop(columns=options.get("label", "approved"))
+    for card in novikoff.train(LOANS, output=model, **options), novikoff.load(model):
+        refitted = clone(card).fit(rows, LOANS[options.get("label", "approved")])
+        np.testing.assert_allclose(refitted.decision_function(rows), card.decision_function(LOANS))

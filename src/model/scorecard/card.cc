@@ -39,7 +39,7 @@ std::vector<CardColumn> CardOf(const Model& model, size_t most) {
   for (const size_t j : order) {
     const Column& column = *map.blocks()[j].column;
     const ColumnLines lines(card.layout, j);
-    columns.push_back({column.name, lines.is_category(), card.importances[j]});
+    columns.push_back({column.name, lines.is_category(), card.directions[j], card.importances[j]});
     for (uint32_t line = lines.first(); line < lines.end(); ++line) {
       columns.back().lines.push_back({ValueOf(card, lines, column, line),
                                       line < lines.knots_end() ? card.layout.knots[line] : NAN,

@@ -11,6 +11,7 @@ void WriteCard(JsonWriter& json, const ScorecardModel& card) {
   json.Field("is_category", card.layout.is_category);
   json.Field("typical", card.typical);
   json.Field("importances", card.importances);
+  json.Field("directions", card.directions);
   json.Field("starts", card.layout.starts);
   json.Field("knots", card.layout.knots);
   json.Field("points", card.points);
@@ -27,6 +28,7 @@ Predictor ReadCard(const JsonValue& root, size_t /*columns*/) {
                         .rows = root["line_rows"].Numbers(),
                         .typical = root["typical"].Numbers(),
                         .importances = root["importances"].Numbers(),
+                        .directions = root["directions"].Numbers(),
                         .base_points = root["base_points"].Numbers(),
                         .cut_offs = root["cut_offs"].Numbers(),
                         .has_bands = root["has_bands"].Flag()};
@@ -39,7 +41,8 @@ const char* FaultOfCard(const Model& model, const ScorecardModel& card) {
   if (card.base_points.size() != planes || card.cut_offs.size() != planes)
     return "it needs base points and a cut-off per plane";
   if (is_category.size() != columns || card.typical.size() != columns ||
-      card.importances.size() != columns || starts.size() != columns + 1)
+      card.importances.size() != columns || card.directions.size() != columns ||
+      starts.size() != columns + 1)
     return "its lists do not match its columns";
   if (starts[0] != 0 || starts[columns] != knots.size() ||
       std::ranges::adjacent_find(starts, std::greater_equal()) != starts.end() ||

@@ -77,6 +77,9 @@ void SetCutOff(Model& model, const CutOff& cut_off) {
 }
 
 void CheckCutOff(const CutOff& cut_off) {
+  for (const auto& [label, cost] : cut_off.costs) {
+    if (!(cost > 0)) throw OptionError(Mention(Option::kCost) + " needs costs above 0");
+  }
   if (!cut_off.threshold) return;
   if (!(*cut_off.threshold > 0 && *cut_off.threshold < 1))
     throw OptionError(Mention(Option::kThreshold) + " is a probability, above 0 and below 1");

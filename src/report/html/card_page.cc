@@ -39,6 +39,7 @@ void WriteColumn(JsonWriter& json, CardColumn column, size_t planes) {
   if (column.is_category) PoolRareCategories(column, pooled_points);
   json.Field("name", column.name);
   json.Field("is_category", column.is_category);
+  json.Field("direction", column.direction);
   json.Field("importance", Rounded(column.importance));
   json.Key("lines").Objects(column.lines, [&](const CardLine& line) {
     json.Field("value", line.value);
@@ -75,6 +76,7 @@ std::string CardPage(PageHeading heading, const Model& model, const EvalResult* 
       json.Field("points", DescribePoints(model));
       json.Field("decision", DescribeDecision(model));
       json.Field("base_points", card.base_points);
+      if (HasCosts(card)) json.Field("cut_offs", card.cut_offs);
       if (model.class_count == 2) json.Field("threshold", ThresholdOf(model));
       json.Field("all_columns", model.feature_count);
       json.Key("columns").Objects(CardOf(model, kMostColumns), [&](const CardColumn& column) {

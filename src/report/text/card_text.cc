@@ -73,6 +73,18 @@ std::string CardText(const Model& model) {
   Summary summary;
   summary.Add("Points", DescribePoints(model));
   summary.Add("Decision", DescribeDecision(model));
+  if (!card.has_bands)
+    summary.Add("Rows", "are the training rows from a line's number up to the next line's");
+  const std::vector<CardColumn> columns = CardOf(model);
+  for (const double sign : {1, -1}) {
+    std::vector<std::string> names;
+    for (const CardColumn& column : columns) {
+      if (column.direction == sign) names.push_back(column.name);
+    }
+    if (!names.empty())
+      summary.Add(sign > 0 ? "Increasing" : "Decreasing",
+                  ListOf(names, names.size()) + ", by constraint");
+  }
   TextTable table("lrlr");
   const auto add_row = [&](std::vector<std::string> cells, std::span<const double> points,
                            std::string rows) {
@@ -84,11 +96,9 @@ std::string CardText(const Model& model) {
   for (size_t p = 0; p < model.plane_count(); ++p)
     heading.push_back(model.class_count == 2 ? "Points" : classes[p]);
   add_row(heading, {}, "Rows");
-  std::vector<double> base = card.base_points;
-  // With several classes no threshold is named, so the base has it.
-  for (size_t p = 0; p < base.size() && model.class_count > 2; ++p) base[p] = card.bias(p);
-  add_row({"(base)", "", ""}, base, "");
-  for (const CardColumn& column : CardOf(model)) {
+  add_row({"(base)", "", ""}, card.base_points, "");
+  if (model.class_count > 2 && HasCosts(card)) add_row({"(cut-off)", "", ""}, card.cut_offs, "");
+  for (const CardColumn& column : columns) {
     std::vector<std::string> cells = {
         column.name, fmt::format("{:.{}f}", column.importance, card.has_bands ? 1 : 3), ""};
     for (const CardLine& line : column.lines) {

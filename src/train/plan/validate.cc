@@ -60,11 +60,12 @@ void ValidateScorecard(const TrainOptions& options) {
 }  // namespace
 
 void ThrowNeedsScorecard() {
-  throw OptionError(fmt::format(
-      "{}, {}, {}, {} and {} need {}, which has no options of the plain hyperplane or of kernels",
-      Mention(Option::kIncreasing), Mention(Option::kDecreasing), Mention(Option::kBands),
-      Mention(Option::kThreshold), Mention(Option::kCost),
-      Mention(Option::kAlgorithm, "scorecard")));
+  throw OptionError(
+      fmt::format("{}, {}, {}, {} and {} need {}, which has no {} and no options of the plain "
+                  "hyperplane or of kernels",
+                  Mention(Option::kIncreasing), Mention(Option::kDecreasing),
+                  Mention(Option::kBands), Mention(Option::kThreshold), Mention(Option::kCost),
+                  Mention(Option::kAlgorithm, "scorecard"), Mention(Option::kTrace)));
 }
 
 void Validate(const TrainOptions& options) {

@@ -15,6 +15,25 @@ struct Line {
   double rows;
 };
 
+// Each plane's mean over some lines, which count by their masses.
+std::vector<double> MeansOf(const double* points, std::span<const double> masses, size_t planes) {
+  std::vector<double> means(planes);
+  for (size_t k = 0; k < masses.size() * planes; ++k)
+    means[k % planes] += masses[k / planes] * points[k];
+  const double mass = std::accumulate(masses.begin(), masses.end(), 1e-300);
+  for (double& mean : means) mean /= mass;
+  return means;
+}
+
+double MeanDeviation(const double* points, std::span<const double> masses, size_t planes) {
+  const std::vector<double> means = MeansOf(points, masses, planes);
+  double sum = 0;
+  for (size_t k = 0; k < masses.size() * planes; ++k)
+    sum += masses[k / planes] * std::abs(points[k] - means[k % planes]);
+  return sum /
+         (std::accumulate(masses.begin(), masses.end(), 1e-300) * static_cast<double>(planes));
+}
+
 class ColumnFinisher {
  public:
   ColumnFinisher(const CardState& state, const Survey& survey, size_t column)
@@ -22,27 +41,15 @@ class ColumnFinisher {
         survey_(survey),
         lines_(state.layout, column),
         anchor_(state.anchors[column]),
-        planes_(state.planes()),
-        means_(planes_) {
-    double mass = 1e-300;
-    for (size_t line = lines_.first(); line < lines_.end(); ++line) {
-      mass += survey.masses[line];
-      for (size_t p = 0; p < planes_; ++p) means_[p] += survey.masses[line] * Weight(line, p);
-    }
-    for (double& mean : means_) mean /= mass;
-    for (size_t line = lines_.first(); line < lines_.end(); ++line) {
-      for (size_t p = 0; p < planes_; ++p)
-        importance_ += survey.masses[line] * std::abs(Weight(line, p) - means_[p]);
-    }
-    importance_ /= mass * static_cast<double>(planes_);
-  }
+        planes_(state.planes()) {}
 
   // Appends the lines, and adds to the base points what it has taken from all of them. A sparse
   // column's zero has no points, and the points of any other column have a mean of zero.
   void AddTo(ScorecardModel& card) const {
     std::vector<Line> curve;
     if (!lines_.is_category()) curve = card.has_bands ? Bands() : Knots();
-    std::vector<double> level = means_;
+    std::vector<double> level =
+        MeansOf(&state_.weights[lines_.first() * planes_], Masses(), planes_);
     for (size_t k = 0; k < curve.size() && anchor_ != kNoLine; ++k) {
       if (k == 0 || curve[k].knot <= 0) level = curve[k].points;
     }
@@ -71,11 +78,19 @@ class ColumnFinisher {
           survey_.rows[line] == 0 ? level.data() : &state_.weights[line * planes_];
       add(state_.layout.knots[line], weights, survey_.rows[line], false);
     }
+    const size_t first = card.layout.starts.back();
     card.layout.starts.push_back(static_cast<uint32_t>(card.rows.size()));
-    card.importances.push_back(importance_ / per_point);
+    card.importances.push_back(
+        card.has_bands
+            ? MeanDeviation(&card.points[first * planes_], std::span(card.rows).subspan(first),
+                            planes_)
+            : MeanDeviation(&state_.weights[lines_.first() * planes_], Masses(), planes_));
   }
 
  private:
+  std::span<const double> Masses() const {
+    return {&survey_.masses[lines_.first()], lines_.end() - lines_.first()};
+  }
   double Weight(size_t line, size_t plane) const { return state_.weights[line * planes_ + plane]; }
 
   Line LineAt(size_t line) const {
@@ -163,8 +178,6 @@ class ColumnFinisher {
   ColumnLines lines_;
   uint32_t anchor_;
   size_t planes_;
-  std::vector<double> means_;
-  double importance_ = 0;
 };
 
 }  // namespace
@@ -174,6 +187,7 @@ Model FinishCard(const CardState& state, const Survey& survey, const TrainOption
   ScorecardModel card = {
       .layout = {.starts = {0}, .is_category = state.layout.is_category},
       .typical = state.typical,
+      .directions = {state.directions.begin(), state.directions.end()},
       .base_points = {state.weights.end() - static_cast<ptrdiff_t>(planes), state.weights.end()},
       .cut_offs = std::vector<double>(planes),
       .has_bands = options.scorecard.bands};

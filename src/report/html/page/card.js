@@ -83,7 +83,8 @@ function columnFigure(column) {
   const lines = linesTable(column, Math.max(-range[0], range[1]));
   return html("div", {},
     html("h3", {}, column.name, " ",
-      html("span", { class: "note" }, `importance ${number(column.importance, 2)}`)),
+      html("span", { class: "note" }, `importance ${number(column.importance, 2)}`,
+        column.direction !== 0 && `; may only ${column.direction > 0 ? "rise" : "fall"}`)),
     column.is_category ? lines : [curveFigure(column, range),
       html("details", report.card.has_bands ? { open: "" } : {},
         html("summary", {}, "As a table"), lines)]);
@@ -91,11 +92,15 @@ function columnFigure(column) {
 
 function cardSection() {
   const { columns, all_columns: all, points, decision, base_points: base } = report.card;
+  const cuts = report.card.cut_offs;
+  const byClass = (values) => values.map((value, plane) =>
+    pointsText(value) + (values.length > 1 ? ` for ${report.classes[plane]}` : "")).join(", ");
   const sample = (plane) =>
     svg("path", { class: "line class", style: colour(plane), d: "M2 10H26" });
   return html("section", {}, html("h2", {}, "The scorecard, by importance"),
     html("p", {}, `${capitalised(points)}. `,
-      base.length === 1 && `The base is ${pointsText(base[0])}. `, `${capitalised(decision)}.`),
+      `The base is ${byClass(base)}. `, cuts && `The cut-off is ${byClass(cuts)}. `,
+      `${capitalised(decision)}.`),
     legend([[svg("rect", { class: "band", x: 4, y: 4, width: 20, height: 14 }), "training rows"],
       ...(base.length === 1 ? [[sample(1), "points"]]
         : report.classes.slice(0, 8).map((name, plane) => [sample(plane), name]))]),
