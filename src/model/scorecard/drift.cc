@@ -73,6 +73,7 @@ void DriftWatch::Tell(const std::string& name, Job& job) const {
   std::ranges::sort(shifted);
   const FeatureMap map(model_.schema, model_.feature_count);
   std::vector<std::string> names;
+  names.reserve(shifted.size());
   for (const auto& [index, column] : shifted) names.push_back(map.blocks()[column].column->name);
   job.Note(Code::kDrift,
            fmt::format("in {}, the values of {} have drifted far from those of training (a "

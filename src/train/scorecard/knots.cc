@@ -82,10 +82,10 @@ std::vector<double> RoundKnots(const std::vector<ValueRun>& chosen, double many_
 std::vector<double> QuantileKnots(std::span<const ValueRun> runs, double other_rows) {
   // A few rows in a thousand lie beyond the outer knots, so that an outlier cannot stretch a curve.
   const double trimmed = other_rows * 0.002;
-  for (double cut = runs.front().rows; cut < trimmed; cut += runs.front().rows)
-    runs = runs.subspan(1);
-  for (double cut = runs.back().rows; cut < trimmed; cut += runs.back().rows)
-    runs = runs.first(runs.size() - 1);
+  double low = 0;
+  double high = 0;
+  while ((low += runs.front().rows) < trimmed) runs = runs.subspan(1);
+  while ((high += runs.back().rows) < trimmed) runs = runs.first(runs.size() - 1);
 
   const double count = KnotsFor(other_rows);
   // A column of a few amounts that recur, such as fees, gets a knot for each.
