@@ -12,6 +12,7 @@
 
 #include "novikoff/context.h"
 #include "novikoff/data.h"
+#include "novikoff/error_proof.h"
 #include "novikoff/model.h"
 #include "novikoff/schema.h"
 
@@ -27,6 +28,8 @@ struct WeightedRow {
 struct Separability {
   // The class that was told from the rest.
   int32_t positive = 1;
+  // Without a bias, z_i is y_i x_i.
+  bool has_bias = true;
   // Empty if the budget ran out first.
   std::optional<bool> separable;
   // The verdict was proved in exact arithmetic. A "no" that was not proves only `margin_limit`.
@@ -53,14 +56,17 @@ struct SeparabilityOptions {
   int32_t positive = 1;
   // In multiply-adds. The default takes a minute or two.
   double budget = 3e11;
+  // Without it, the hyperplane must pass through the origin.
+  bool bias = true;
 };
 
 // The data set's weights are not used.
 Separability CheckSeparability(const Dataset& data, const SeparabilityOptions& options = {},
                                const Context& context = {});
 
-// One result for two classes. Else one for each, against the rest, found side by side.
-std::vector<Separability> CheckEachClass(const Dataset& data, double budget,
+// One result for two classes. Else one for each, against the rest, found side by side. The options'
+// positive class is not used.
+std::vector<Separability> CheckEachClass(const Dataset& data, SeparabilityOptions options,
                                          const Context& context = {});
 
 // The separator of a "yes", as a two-class model.
@@ -76,6 +82,14 @@ struct Certificate {
   size_t class_count = 2;
   Schema schema;
   std::vector<Separability> results;
+
+  // A certificate of the fewest errors has these in place of the results.
+  std::optional<ErrorProof> errors = {};
+  // Empty, or the column of the rows' weights, and a weight for each class.
+  std::string weight_column = {};
+  std::vector<double> class_weights = {};
+  // Of the rows, their labels and their weights.
+  std::string checksum = {};
 };
 
 // The separators as one model, if every result has one.

@@ -9,9 +9,12 @@ namespace novikoff {
 
 constexpr uint64_t kNewestVersion = 2;
 
-void WriteHeading(JsonWriter& json, std::string_view kind, const Schema& schema) {
+void WriteHeading(JsonWriter& json, std::string_view kind, const Schema& schema,
+                  bool needs_version_2) {
   json.Field("format", fmt::format("novikoff-{}", kind));
-  json.Field("version", schema.missing || !schema.positives.empty() || schema.keeps_cells ? 2 : 1);
+  json.Field(
+      "version",
+      needs_version_2 || schema.missing || !schema.positives.empty() || schema.keeps_cells ? 2 : 1);
 }
 
 JsonValue ParseStored(std::string_view text, std::string_view kind) {

@@ -15,7 +15,8 @@ inline constexpr size_t kMostStoredBytes = size_t{4} << 30U;
 
 // `kind` is "model" or "certificate".
 // A file has the oldest version that can hold it, so that older releases open what they can.
-void WriteHeading(JsonWriter& json, std::string_view kind, const Schema& schema);
+void WriteHeading(JsonWriter& json, std::string_view kind, const Schema& schema,
+                  bool needs_version_2 = false);
 // Parses a file, and refuses another kind or a newer version.
 JsonValue ParseStored(std::string_view text, std::string_view kind);
 

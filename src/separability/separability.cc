@@ -8,6 +8,7 @@
 #include "matrix/checks.h"
 #include "matrix/matrix_buffer.h"
 #include "matrix/moments.h"
+#include "separability/margin_passes.h"
 #include "separability/nearest_point.h"
 #include "separability/witness.h"
 #include "simd/rows/exact_sum.h"
@@ -32,6 +33,7 @@ class Investigation {
  public:
   Investigation(const SignedRows& data, Job& job) : data_(data), job_(job) {
     result_.positive = data.positive;
+    result_.has_bias = data.bias;
     result_.margin_limit = HUGE_VAL;
     result_.radius = Radius(data, job);
   }
@@ -44,6 +46,7 @@ class Investigation {
   // Takes from a search whatever it proves.
   void Consider(const NearestPoint& found) {
     if (!found.separator.empty()) ConsiderSeparator(found.separator);
+    if (found.rows.empty()) return;
     const HullPoint point = MeasureHullPoint(data_, found.rows);
     if (point.distance < result_.margin_limit) {
       result_.margin_limit = point.distance;
@@ -115,6 +118,26 @@ class Investigation {
   bool is_zero_but_for_rounding_ = false;
 };
 
+// Wolfe's method takes time as the cube of its corral, which may be as large as this many rows or
+// features.
+constexpr size_t kWide = 1000;
+
+// Takes turns between cheap passes and that method. Returns whether there is no more to be done.
+bool SettleWideRows(const SignedRows& data, Investigation& investigation, Budget& budget) {
+  const double whole = budget.left;
+  MarginPasses passes(data);
+  for (const double share : {1.0 / 300, 1.0 / 3}) {
+    const NearestPoint found = passes.Run(whole * share, whole / 300, budget);
+    investigation.Consider(found);
+    if (investigation.separable()) return investigation.finished() || found.rows.size() > kWide;
+    Budget part = {whole / 30, budget.job};
+    if (share < 0.1) investigation.Consider(FindNearestPoint(data, {.scaling = {}}, part));
+    budget.Spend(whole / 30 - part.left);
+    if (investigation.finished()) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Separability CheckSeparability(const Dataset& data, const SeparabilityOptions& options,
@@ -127,10 +150,11 @@ Separability CheckSeparability(const Dataset& data, const SeparabilityOptions& o
   }
   const OwnedMatrix features = AsRowMajor(data.features, job);
   const Buffer<uint32_t> rows = ListRows(data);
-  const SignedRows signed_rows = {features.view, rows, data.labels.data(), options.positive};
+  const SignedRows signed_rows = {features.view, rows, data.labels.data(), options.positive,
+                                  options.bias};
   Moments moments(features.view.columns);
   moments.Add(features.view, rows, job);
-  const Scaling standard = StandardScaling(moments, true);
+  const Scaling standard = StandardScaling(moments, options.bias);
   const Scaling as_given;
 
   Investigation investigation(signed_rows, job);
@@ -139,6 +163,9 @@ Separability CheckSeparability(const Dataset& data, const SeparabilityOptions& o
     return std::move(investigation).Finish();
   }
   Budget budget = {options.budget, job};
+  if (std::min(rows.size(), features.view.columns) >= kWide &&
+      SettleWideRows(signed_rows, investigation, budget))
+    return std::move(investigation).Finish();
   NearestPoint found = FindNearestPoint(signed_rows, {as_given}, budget);
   investigation.Consider(found);
   if (!investigation.finished() && !investigation.separable() && !budget.spent()) {
@@ -154,15 +181,17 @@ Separability CheckSeparability(const Dataset& data, const SeparabilityOptions& o
   return std::move(investigation).Finish();
 }
 
-std::vector<Separability> CheckEachClass(const Dataset& data, double budget,
+std::vector<Separability> CheckEachClass(const Dataset& data, SeparabilityOptions options,
                                          const Context& context) {
-  if (data.class_count == 2) return {CheckSeparability(data, {1, budget}, context)};
+  options.positive = 1;
+  if (data.class_count == 2) return {CheckSeparability(data, options, context)};
   Job job(context);
   CheckDataset(data, job);
   std::vector<Separability> results(data.class_count);
   job.ForEach(results.size(), job.ThreadsFor(1e9), [&](size_t k, size_t) {
     job.Report(static_cast<double>(k) / static_cast<double>(results.size()));
-    results[k] = CheckSeparability(data, {static_cast<int32_t>(k), budget}, job.Nested());
+    results[k] = CheckSeparability(data, {static_cast<int32_t>(k), options.budget, options.bias},
+                                   job.Nested());
   });
   return results;
 }

@@ -21,6 +21,14 @@ std::vector<std::pair<size_t, double>> NonZeros(const Matrix& matrix, size_t row
 
 }  // namespace
 
+uint64_t HashOfRow(const Matrix& matrix, size_t row) {
+  uint64_t hash = 0;
+  ForEachValue(matrix, row, [&](size_t column, double value) {
+    hash += value == 0 ? 0 : Random::Mix(std::bit_cast<uint64_t>(value) + column * 0x9e3779b9);
+  });
+  return hash;
+}
+
 std::vector<double> Leads(const SignedRows& data, std::span<const double> plane, Job& job) {
   Buffer<double> scores(data.features.rows);
   LinearScorer(plane.first(data.features.columns), plane.last(1), true, data.features)
@@ -47,29 +55,33 @@ double Radius(const SignedRows& data, Job& job) {
   return std::sqrt(largest);
 }
 
-std::optional<std::pair<uint32_t, uint32_t>> FindContradiction(const SignedRows& data, Job& job) {
-  // Equal rows have equal scores under any weights, so random weights give a hash.
-  Random random(0);
-  std::vector<double> plane(data.features.columns + 1);
-  for (size_t j = 0; j < data.features.columns; ++j) plane[j] = 1 + random.Uniform();
-  const std::vector<double> leads = Leads(data, plane, job);
-  const auto score = [&](size_t i) { return data.Sign(data.rows[i]) * leads[i] + 0.0; };
-
-  // Each slot holds the first position with some score. A rare clash only hides a shortcut.
+std::vector<uint32_t> FirstEqualRows(const SignedRows& data, Job& job) {
+  std::vector<uint64_t> hashes(data.rows.size());
+  job.ForRanges(hashes.size(), 4 * RowWork(data.features), [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) hashes[i] = HashOfRow(data.features, data.rows[i]);
+  });
   constexpr uint32_t kEmpty = UINT32_MAX;
-  const size_t mask = std::bit_ceil(2 * leads.size()) - 1;
+  const size_t mask = std::bit_ceil(2 * hashes.size()) - 1;
   Buffer<uint32_t> slots(mask + 1, kEmpty);
-  for (uint32_t i = 0; i < leads.size(); ++i) {
+  std::vector<uint32_t> firsts(hashes.size());
+  for (uint32_t i = 0; i < hashes.size(); ++i) {
     if (i % 65536 == 0) job.Poll();
-    size_t slot = Random::Mix(std::bit_cast<uint64_t>(score(i))) & mask;
-    while (slots[slot] != kEmpty && score(slots[slot]) != score(i)) slot = (slot + 1) & mask;
-    if (slots[slot] == kEmpty) slots[slot] = i;
-    const uint32_t earlier = data.rows[slots[slot]];
-    const uint32_t later = data.rows[i];
-    if (data.Sign(earlier) != data.Sign(later) &&
-        NonZeros(data.features, earlier) == NonZeros(data.features, later)) {
-      return std::pair(earlier, later);
-    }
+    const auto differs = [&](uint32_t other) {
+      return hashes[other] != hashes[i] ||
+             NonZeros(data.features, data.rows[other]) != NonZeros(data.features, data.rows[i]);
+    };
+    size_t slot = hashes[i] & mask;
+    while (slots[slot] != kEmpty && differs(slots[slot])) slot = (slot + 1) & mask;
+    firsts[i] = slots[slot] = std::min(slots[slot], i);
+  }
+  return firsts;
+}
+
+std::optional<std::pair<uint32_t, uint32_t>> FindContradiction(const SignedRows& data, Job& job) {
+  const std::vector<uint32_t> firsts = FirstEqualRows(data, job);
+  for (size_t i = 0; i < firsts.size(); ++i) {
+    if (data.Sign(data.rows[firsts[i]]) != data.Sign(data.rows[i]))
+      return std::pair(data.rows[firsts[i]], data.rows[i]);
   }
   return std::nullopt;
 }

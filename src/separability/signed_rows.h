@@ -40,6 +40,12 @@ std::vector<double> Leads(const SignedRows& data, std::span<const double> plane,
 
 double Radius(const SignedRows& data, Job& job);
 
+// The same for equal rows, however they are stored.
+uint64_t HashOfRow(const Matrix& matrix, size_t row);
+
+// For each position, the first that has an equal row.
+std::vector<uint32_t> FirstEqualRows(const SignedRows& data, Job& job);
+
 // The first row that repeats an earlier one with the opposite label, and that one.
 std::optional<std::pair<uint32_t, uint32_t>> FindContradiction(const SignedRows& data, Job& job);
 

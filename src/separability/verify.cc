@@ -38,7 +38,7 @@ void ForEachInZ(const Separability& claim, const Dataset& data, size_t row, cons
   ForEachValue(data.features, row, [&](size_t column, double value) {
     if (value != 0) visit(column, Exactly(sign * value));
   });
-  visit(data.features.columns, Fraction(sign));
+  if (claim.has_bias) visit(data.features.columns, Fraction(sign));
 }
 
 // The radius and, for a "yes", the separator, its margin and the bound.
@@ -49,6 +49,7 @@ void CheckAllRows(const Separability& claim, const Dataset& data, RowList rows, 
   std::vector<Fraction> plane;
   for (const double weight : claim.weights) plane.push_back(Exactly(weight));
   plane.push_back(Exactly(claim.bias));
+  Require(claim.has_bias || claim.bias == 0, "the separator has a bias");
 
   Fraction squared_radius;
   std::optional<Fraction> least_lead;
@@ -65,7 +66,7 @@ void CheckAllRows(const Separability& claim, const Dataset& data, RowList rows, 
     squared_radius = std::max(squared_radius, square);
     if (!least_lead || lead < *least_lead) least_lead = lead;
   }
-  Require(claim.radius > 0 && Agrees(Square(Exactly(claim.radius)), squared_radius),
+  Require(claim.radius >= 0 && Agrees(Square(Exactly(claim.radius)), squared_radius),
           "the radius is not that of the rows");
   if (!separates)
     return Require(claim.margin == 0 && claim.novikoff_bound == 0,
