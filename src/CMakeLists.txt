@@ -50,6 +50,8 @@ novikoff_layer(model)
 novikoff_layer(separability novikoff::gmp)
 # The checker shares nothing with the solver, not even a translation unit.
 set_source_files_properties(separability/verify.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+novikoff_layer(lower_bound)
+set_source_files_properties(lower_bound/verify_errors.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 novikoff_layer(train)
 # Packing neighbouring scalars into vectors only lengthens the path from a mistake to the next row.
 set_source_files_properties(simd/rows/row_kernels.cc PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
