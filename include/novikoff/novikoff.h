@@ -5,6 +5,7 @@
 #include "novikoff/context.h"
 #include "novikoff/data.h"
 #include "novikoff/error.h"
+#include "novikoff/error_proof.h"
 #include "novikoff/explain.h"
 #include "novikoff/message.h"
 #include "novikoff/metrics.h"

@@ -120,6 +120,8 @@ struct TrainingRun {
   int digits = 17;
   // For a run without a bias that left errors: it is proved that only a bias separates the classes.
   bool needs_bias = false;
+  // With TrainOptions::keep_proof. The proof is moved here from the result.
+  std::optional<Certificate> certificate;
 };
 
 // Throws OptionError if the options cannot be used, whatever the data.
@@ -177,8 +179,8 @@ struct SeparabilityRun {
   EncodedRows rows;
 };
 
-// `budget` is that of SeparabilityOptions, for each class.
-SeparabilityRun CheckSeparability(Table table, double budget = SeparabilityOptions().budget,
+// Each class in turn is the positive one, and has the whole budget.
+SeparabilityRun CheckSeparability(Table table, const SeparabilityOptions& options = {},
                                   const Context& context = {});
 
 struct Verification {

@@ -13,10 +13,14 @@ struct Settings {
   FileOptions file;
   TableOptions table;
   RunOptions run;
-  double budget = SeparabilityOptions().budget;
   Device device = Device::kCpu;
   // Until one is named, an option of the plain hyperplane or of kernels means `averaged`.
   bool names_algorithm = false;
+
+  SeparabilityOptions separability() const {
+    return {.budget = run.train.budget.value_or(SeparabilityOptions().budget),
+            .bias = run.train.bias};
+  }
 };
 
 // A switch takes "yes" or "no". A list of columns grows with each call. Throws OptionError for text

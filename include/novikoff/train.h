@@ -10,6 +10,7 @@
 
 #include "novikoff/context.h"
 #include "novikoff/data.h"
+#include "novikoff/error_proof.h"
 #include "novikoff/model.h"
 
 namespace novikoff {
@@ -87,6 +88,10 @@ struct TrainOptions {
 
   ScorecardOptions scorecard = {};
 
+  // For `fewest-errors`: the work to spend on the lower bound, as in SeparabilityOptions.
+  std::optional<double> budget = {};
+  bool keep_proof = false;
+
   // Gives the model's schema its means, also where training has no need to measure them.
   bool measure_means = false;
 };
@@ -118,8 +123,13 @@ struct TrainResult {
   // The dual form's coefficients: with two classes one per row, and never negative; with several,
   // one signed row of them per class.
   std::vector<double> alpha;
-  // For `fewest-errors`: no hyperplane has fewer.
+  // For `fewest-errors`: the total weight of the wrong rows, which without weights is their count.
+  // It is proved that no hyperplane has less than `lower_bound`, and `optimal` if the two meet.
+  double errors = 0;
+  double lower_bound = 0;
   bool optimal = false;
+  // If it was asked for. One that would be too large gives way to that of a lower bound.
+  std::optional<ErrorProof> proof;
   // What the features were multiplied by, and shifted by, in training.
   Scaling scaling;
   // The options as they were used, with every default filled in.

@@ -70,6 +70,7 @@ const std::map<std::string_view, Setter>& Setters() {
       {"coef0", Set<&O::coef0, double>},
       {"max_iter", Set<&O::max_epochs, uint64_t>},
       {"max_updates", Set<&O::max_updates, uint64_t>},
+      {"budget", Set<&O::budget, double>},
       {"measure_means", Set<&O::measure_means, bool>},
       {"one_vs_rest", Set<&O::one_vs_rest, bool>},
       {"class_weight",
@@ -129,7 +130,7 @@ Dataset DatasetOf(const nb::tuple& data) {
 
 nb::tuple ResultOf(TrainResult result) {
   return nb::make_tuple(std::move(result.model), result.updates, result.epochs,
-                        NameOf(result.stop_reason), result.optimal);
+                        NameOf(result.stop_reason), result.optimal, result.lower_bound);
 }
 
 TrainOptions OptionsOf(const nb::dict& options) {

@@ -70,7 +70,7 @@ Dataset DatasetOf(const nb::tuple& data);
 // The fields of TrainOptions by name. None leaves a default.
 TrainOptions OptionsOf(const nb::dict& options);
 
-// (model, updates, epochs, stop reason, optimal).
+// (model, updates, epochs, stop reason, optimal, lower bound).
 nb::tuple ResultOf(TrainResult result);
 
 // Python's Spelling.

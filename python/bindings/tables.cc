@@ -78,6 +78,10 @@ void BindRun(nb::module_& module) {
                return TrainingHtml(run, AsKeyword, context);
              });
            })
+      .def("save_certificate",
+           [](const TrainingRun& run, const std::filesystem::path& path) {
+             SaveCertificate(run.certificate.value(), path);
+           })
       .def("forget_updates", [](TrainingRun& run) { run.history.reset(); });
 }
 
@@ -88,6 +92,7 @@ void BindTables(nb::module_& module) {
       .def(nb::init())
       .def("copy", [](const Settings& self) { return self; })
       .def("set", &SetByName)
+      .def("keep_proof", [](Settings& self) { self.run.train.keep_proof = true; })
       .def("start_from",
            [](Settings& self, const Model& model) {
              self.run.warm_start = model;

@@ -42,13 +42,13 @@ nb::dict FieldsOf(Separability result) {
 
 // For one class, or for each.
 nb::list Decide(const nb::tuple& given, std::optional<int32_t> positive,
-                std::optional<double> given_budget, Hardware hardware) {
+                std::optional<double> given_budget, bool bias, Hardware hardware) {
   const Dataset data = DatasetOf(given);
   const double budget = given_budget.value_or(SeparabilityOptions().budget);
   nb::list results;
   for (Separability& result : Released(hardware, [&](const Context& context) {
-         return positive ? std::vector{CheckSeparability(data, {*positive, budget}, context)}
-                         : CheckEachClass(data, budget, context);
+         return positive ? std::vector{CheckSeparability(data, {*positive, budget, bias}, context)}
+                         : CheckEachClass(data, {1, budget, bias}, context);
        })) {
     results.append(FieldsOf(std::move(result)));
   }
@@ -68,7 +68,8 @@ void BindTraining(nb::module_& module) {
                     s.scaling.factors, s.means, s.margin, s.unit, s.visits, s.epochs);
   });
   module.def("train", &Run, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
-  module.def("separability", &Decide, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg());
+  module.def("separability", &Decide, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(),
+             nb::arg());
   module.def("balance",
              [](nb::handle rows) { return ToNumpy(BalanceTotals(VectorOf<double>(rows))); });
 }

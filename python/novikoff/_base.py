@@ -286,7 +286,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _record(self, result: _core.Result) -> None:
         """Set the attributes that tell how training went."""
-        _, self.n_updates_, self.n_iter_, self.stop_reason_, _ = result
+        _, self.n_updates_, self.n_iter_, self.stop_reason_, _, _ = result
 
     def _adopt(self, model: _core.Model, classes: NDArray[Any]) -> None:
         """Take a model, trained here or elsewhere, and set the fitted attributes."""

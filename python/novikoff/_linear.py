@@ -111,14 +111,18 @@ class FewestErrorsClassifier(Classifier):
     Parameters
     ----------
     max_updates : int or None
-        The budget, in line searches. None takes a second or two.
+        The most line searches. None takes about half a second.
+    budget : float or None
+        The work to spend on proving the lower bound. None is 2e9, which takes about as long.
     fit_intercept, class_weight, random_state, n_jobs
         As in `Perceptron`.
 
     Attributes
     ----------
+    lower_bound_ : float
+        It is proved that no hyperplane has fewer errors. With weights, it is their total weight.
     optimal_ : bool
-        Whether it is proved that no hyperplane has fewer errors.
+        Whether the model's own errors meet that bound.
     """
 
     _algorithm = "fewest-errors"
@@ -127,6 +131,7 @@ class FewestErrorsClassifier(Classifier):
         self,
         *,
         max_updates: int | None = None,
+        budget: float | None = None,
         fit_intercept: bool = True,
         class_weight: Any = None,
         random_state: Any = 0,
@@ -145,7 +150,7 @@ class FewestErrorsClassifier(Classifier):
 
     def _record(self, result: _core.Result) -> None:
         super()._record(result)
-        self.optimal_ = result[-1]
+        self.optimal_, self.lower_bound_ = result[-2:]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -153,4 +158,4 @@ class FewestErrorsClassifier(Classifier):
         return tags
 
     def _options(self) -> dict[str, Any]:
-        return super()._options() | {"max_updates": self.max_updates}
+        return super()._options() | {"max_updates": self.max_updates, "budget": self.budget}

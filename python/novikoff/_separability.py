@@ -62,12 +62,18 @@ class Separability:
 
 
 def separability(
-    X: Any, y: ArrayLike, *, budget: float | None = None, n_jobs: int | None = None
+    X: Any,
+    y: ArrayLike,
+    *,
+    budget: float | None = None,
+    fit_intercept: bool = True,
+    n_jobs: int | None = None,
 ) -> Separability:
     """Decide whether the classes of y are linearly separable in X.
 
     A frame with words or gaps is encoded as the estimators encode it. `budget` is the most
-    multiply-adds to spend on a class. None allows a minute or two.
+    multiply-adds to spend on a class. None allows a minute or two. Without `fit_intercept` the
+    hyperplane must pass through the origin.
     """
     hardware = _inputs.as_hardware(n_jobs)
 
@@ -79,7 +85,15 @@ def separability(
             else _core.encode_new(table, None, False, hardware)
         )
         classes, codes = _inputs.find_classes(_inputs.as_labels(y, X.shape[0]))
-        return decide(X, codes, classes, None, budget, hardware)
+        return decide(
+            X,
+            codes,
+            classes,
+            None,
+            budget,
+            hardware,
+            _inputs.as_flag("fit_intercept", fit_intercept),
+        )
 
     return _sources.minding_gaps(X, decide_all)
 
@@ -91,13 +105,14 @@ def decide(
     positive: int | None,
     budget: float | None,
     hardware: _core.Hardware,
+    bias: bool = True,
 ) -> Separability:
     """One class against the rest, or each of them."""
     results = []
     for fields in _inputs.with_rows(
         X,
         lambda rows: _core.separability(
-            (rows, codes, len(classes), None, None), positive, budget, hardware
+            (rows, codes, len(classes), None, None), positive, budget, bias, hardware
         ),
     ):
         rows = [WeightedRow(*row) for row in fields.pop("rows")]

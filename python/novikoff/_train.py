@@ -33,6 +33,7 @@ def train(
     test: Any = None,
     output: str | os.PathLike[str] | None = None,
     report: str | os.PathLike[str] | None = None,
+    certificate: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     **options: Any,
 ) -> Classifier:
@@ -46,8 +47,10 @@ def train(
 
     The estimator's `training_` has the fields of `train --json`.
     """
-    _check_outputs([output, report], [data, test, options.get("init")])
+    _check_outputs([output, report, certificate], [data, test, options.get("init")])
     settings = _settings_of({"label": label, **options}, data)
+    if certificate is not None:
+        settings.keep_proof()
     hardware = _inputs.as_hardware(threads, options.get("device") or "cpu")
     tested = None if test is None else _sources.source_of(test, settings)
     source = _sources.source_of(data, settings)
@@ -64,6 +67,8 @@ def train(
         run.forget_updates()
     if output is not None:
         estimator.save(output)
+    if certificate is not None:
+        run.save_certificate(certificate)
     if advice := run.next_step():
         warn(DataWarning(advice, "advice"))
     return estimator

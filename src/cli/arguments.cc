@@ -156,6 +156,8 @@ void AddStudyOptions(CLI::App& app, Arguments& arguments) {
   budget.Setting(Option::kMaxEpochs, "N", "Stop after N times as many visits as there are rows");
   budget.Setting(Option::kMaxUpdates, "N",
                  "Stop after N updates. Either limit replaces the default budget");
+  budget.Setting(Option::kBudget, "X",
+                 "For fewest-errors, the work to spend on the lower bound [2e9]");
   budget.Switch(Option::kStream, "Keep the rows on disk, in TMPDIR, for data larger than memory");
   Group study(app, "Study", arguments);
   study.Path("--test", "DATA", arguments.test, "Measure the model on other rows");
@@ -201,6 +203,9 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
       AddCommand(app, arguments, "train", "Learn a model from labelled rows", RunTrain);
   Group(train, "Options", arguments)
       .Path("-o,--output", "MODEL", arguments.output, "Save the model");
+  Group(train, "Options", arguments)
+      .Path("--certificate", "FILE", arguments.certificate,
+            "For fewest-errors, save the proof, for `novikoff verify`");
   Group(train, "Data", arguments)
       .Setting(Option::kWeight, "COLUMN", "The column of each row's weight");
   AddReport(train, arguments);
@@ -237,7 +242,8 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
   options.Path("--model", "MODEL", arguments.separator_output, "Save the separator as a model");
   options.Setting(Option::kBudget, "X",
                   fmt::format("The most multiply-adds to spend on a class [{:.0e}]",
-                              arguments.settings.budget));
+                              SeparabilityOptions().budget));
+  options.Switch(Option::kNoBias, "The hyperplane must pass through the origin");
   AddReport(separable, arguments);
 
   AddCommand(app, arguments, "verify", "Check a certificate against its data", RunVerify,

@@ -18,6 +18,7 @@ struct Arguments {
   std::string stored;
   std::string output;
   std::string separator_output;
+  std::string certificate;
   std::string test;
   std::string report;
   // It may name a file, which no output must replace.

@@ -104,7 +104,7 @@ void HandleGmpMemory() {
 
 void PrintResult(std::string_view text, const Arguments& arguments) {
   for (const std::string& output :
-       {arguments.output, arguments.separator_output, arguments.report}) {
+       {arguments.output, arguments.separator_output, arguments.certificate, arguments.report}) {
     if (output.empty() || DescriptorNamedBy(output) != STDOUT_FILENO) continue;
     ClearProgress();
     return WriteError(text);
@@ -118,7 +118,7 @@ void CheckOutputs(const Arguments& arguments) {
     throw OptionError("standard input can be read only once");
   std::vector<fs::path> outputs;
   for (const std::string& output :
-       {arguments.output, arguments.separator_output, arguments.report}) {
+       {arguments.output, arguments.separator_output, arguments.certificate, arguments.report}) {
     if (output.empty()) continue;
     if (output == "-")
       throw OptionError("an output needs a file name; for standard output, give /dev/stdout");

@@ -8,7 +8,7 @@ void RunSeparable(const Arguments& arguments) {
   const Settings& settings = arguments.settings;
   const Context context = ConsoleContext(arguments);
   const SeparabilityRun run = CheckSeparability(
-      ReadTable(arguments.Data(), settings.table, context), settings.budget, context);
+      ReadTable(arguments.Data(), settings.table, context), settings.separability(), context);
 
   if (!arguments.report.empty())
     SaveReport(SeparabilityHtml(run, AsFlag, context), arguments.report);

@@ -1,18 +1,100 @@
-// Separability of raw tables, and the check of its certificates.
+// Proofs about raw tables, and the check of their certificates.
+#include "pipeline/proofs.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/random.h"
 #include "base/text.h"
 #include "matrix/checks.h"
+#include "matrix/matrix_buffer.h"
 #include "matrix/moments.h"
-#include "novikoff/pipeline.h"
+#include "separability/signed_rows.h"
+#include "table/feature_map.h"
 #include "table/scoring.h"
 #include "table/table_data.h"
 
 namespace novikoff {
+namespace {
 
-SeparabilityRun CheckSeparability(Table table, double budget, const Context& context) {
+std::string ChecksumOf(const Dataset& data) {
+  uint64_t sum = 0;
+  for (size_t row = 0; row < data.features.rows; ++row) {
+    sum =
+        Random::Mix(sum + HashOfRow(data.features, row)) + static_cast<uint64_t>(data.labels[row]);
+    if (!data.weights.empty()) sum = Random::Mix(sum) + std::bit_cast<uint64_t>(data.weights[row]);
+  }
+  return fmt::format("{:016x}", sum);
+}
+
+// Makes the weights one more feature, so that they are read as any number is. Returns its place.
+size_t AddWeightFeature(const Certificate& certificate, Schema& schema) {
+  const auto column = std::ranges::find(schema.columns, certificate.weight_column, &Column::name);
+  if (column == schema.columns.end() || column->role != Role::kIgnored)
+    throw DataError("the certificate's column of weights is not among its columns");
+  column->role = Role::kNumber;
+  const FeatureMap map(schema);
+  const size_t place = std::ranges::find(map.blocks(), &*column, &FeatureBlock::column)->first;
+  schema.means.insert(schema.means.begin() + static_cast<ptrdiff_t>(place), 0);
+  return place;
+}
+
+// Takes them out again, with the rows of weight 0, as training does.
+EncodedRows TakeWeights(const Dataset& data, size_t place) {
+  const auto batch = std::make_shared<Batch>();
+  batch->cells = MatrixBuffer(data.features.columns - 1, true);
+  for (size_t row = 0; row < data.features.rows; ++row) {
+    double weight = 0;
+    ForEachValue(data.features, row,
+                 [&](size_t j, double value) { weight += j == place ? value : 0; });
+    if (weight == 0) continue;
+    ForEachValue(data.features, row, [&](size_t j, double value) {
+      if (j != place) batch->cells.Add(j - (j > place ? 1 : 0), value);
+    });
+    batch->cells.EndRow();
+    batch->labels.push_back(data.labels[row]);
+    batch->weights.push_back(weight);
+  }
+  return {{batch->cells.view(), batch->labels, data.class_count, batch->weights}, batch};
+}
+
+void VerifyErrors(const Certificate& certificate, const ErrorProof& proof, Dataset data, Job& job) {
+  if (ChecksumOf(data) != certificate.checksum) throw DataError("the rows are not the same");
+  std::vector<double> weights;
+  for (size_t row = 0; row < data.features.rows; ++row) {
+    weights.push_back(certificate.class_weights[static_cast<size_t>(data.labels[row])] *
+                      (data.weights.empty() ? 1 : data.weights[row]));
+  }
+  data.weights = weights;
+  Verify(proof, data, job.Nested());
+}
+
+}  // namespace
+
+Certificate CertificateOf(TrainResult& result, const Dataset& data, std::string weight_column,
+                          Job& job) {
+  const std::vector<double>& class_weights = result.options.class_weights;
+  Certificate certificate = {data.features.rows,
+                             data.features.columns,
+                             data.class_count,
+                             result.model.schema,
+                             {},
+                             std::exchange(result.proof, {}),
+                             std::move(weight_column),
+                             class_weights.empty() ? std::vector{1.0, 1.0} : class_weights,
+                             ChecksumOf(data)};
+  if (certificate.errors && certificate.errors->lower_bound < result.lower_bound) {
+    job.Note(Code::kOverLimit,
+             fmt::format("the whole proof is over the limit of {} MB, so the certificate has that "
+                         "of the lower bound {:.9g}",
+                         kMostProofBytes >> 20U, certificate.errors->lower_bound));
+  }
+  return certificate;
+}
+
+SeparabilityRun CheckSeparability(Table table, const SeparabilityOptions& options,
+                                  const Context& context) {
   const Encoder encoder = Encoder::Fit(table, {}, context);
   SeparabilityRun run = {.name = table.name()};
   const std::string rounded = table.data()->rounded;
@@ -21,7 +103,7 @@ SeparabilityRun CheckSeparability(Table table, double budget, const Context& con
   Job job(context);
   job.Begin("Solving");
   run.certificate = {data.features.rows, data.features.columns, data.class_count, encoder.schema(),
-                     CheckEachClass(data, budget, context)};
+                     CheckEachClass(data, options, context)};
   const auto is_no = [](const Separability& result) { return result.separable == false; };
   if (!rounded.empty() && std::ranges::any_of(run.certificate.results, is_no)) {
     throw DataError(Code::kBadCell,
@@ -45,13 +127,20 @@ Verification Verify(const Certificate& certificate, const TableSource& source,
   job.Begin("Verifying");
   Schema schema = certificate.schema;
   schema.classes = ClassNames(schema, certificate.class_count);
-  ScoringReader reader(source, schema, certificate.feature_count, {.with_labels = true}, job);
-  const EncodedRows rows = reader.ReadAll();
+  const bool is_weighted = !certificate.weight_column.empty();
+  const size_t place = is_weighted ? AddWeightFeature(certificate, schema) : 0;
+  ScoringReader reader(source, schema, certificate.feature_count + (is_weighted ? 1 : 0),
+                       {.with_labels = true}, job);
+  const EncodedRows rows =
+      is_weighted ? TakeWeights(reader.ReadAll().data, place) : reader.ReadAll();
   const size_t count = rows.data.features.rows;
   if (count != certificate.rows)
     return {reader.name(), fmt::format("it is for {} rows, not {}", certificate.rows, count)};
-  if (reader.unseen() > 0) return {reader.name(), "the data has features that it leaves out"};
+  // A row of weight 0 may have any category.
+  if (reader.unseen() > 0 && !is_weighted)
+    return {reader.name(), "the data has features that it leaves out"};
   try {
+    if (certificate.errors) VerifyErrors(certificate, *certificate.errors, rows.data, job);
     job.ForEach(certificate.results.size(), job.ThreadsFor(1e9),
                 [&](size_t k, size_t) { Verify(certificate.results[k], rows.data, job.Nested()); });
   } catch (const DataError& error) {

@@ -147,7 +147,7 @@ std::vector<std::string_view> ChoicesOf(Option option) {
 
 void SetOption(Settings& settings, Option option, std::string_view text) {
   const Given given(option, text);
-  auto& [file, table, run, budget, device, names_algorithm] = settings;
+  auto& [file, table, run, device, names_algorithm] = settings;
   TrainOptions& train = run.train;
   names_algorithm = names_algorithm || option == Option::kAlgorithm;
   if (!names_algorithm && MeansAveraged(option, text)) train.algorithm = Algorithm::kAveraged;
@@ -183,7 +183,7 @@ void SetOption(Settings& settings, Option option, std::string_view text) {
     case Option::kSeed: train.seed = given.Whole<uint64_t>(0, kMostCount); break;
     case Option::kMaxEpochs: train.max_epochs = given.Whole<uint64_t>(1, kMostCount); break;
     case Option::kMaxUpdates: train.max_updates = given.Whole<uint64_t>(0, kMostCount); break;
-    case Option::kBudget: budget = given.Number(); break;
+    case Option::kBudget: train.budget = given.Number(); break;
     case Option::kIncreasing: run.increasing.emplace_back(text); break;
     case Option::kDecreasing: run.decreasing.emplace_back(text); break;
     case Option::kBands: train.scorecard.bands = given.Yes(); break;

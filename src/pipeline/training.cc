@@ -9,6 +9,7 @@
 #include "pipeline/history.h"
 #include "pipeline/named_weights.h"
 #include "pipeline/outliers.h"
+#include "pipeline/proofs.h"
 #include "pipeline/row_sample.h"
 #include "pipeline/scoring.h"
 #include "table/encoder.h"
@@ -62,31 +63,20 @@ std::vector<double> GramOf(const Dataset& data, const TrainResult& result) {
                    RowScaler(data.features, result.scaling), ListRows(data));
 }
 
-// A hyperplane through the origin separates the rows just if any hyperplane separates them together
-// with their mirror images, under the opposite labels. It looks only where that is quick.
+// It looks only where that is quick.
 bool NeedsBias(const Dataset& data, const Context& context) {
-  const Matrix& rows = data.features;
-  const SeparabilityOptions quick = {.budget = 1e8};
-  if (data.class_count > 2 || rows.rows * rows.columns > 1'000'000 ||
-      CheckSeparability(data, quick, context).separable != true)
+  if (data.class_count > 2 || data.features.stored_values() > 1'000'000 ||
+      CheckSeparability(data, {.budget = 1e8}, context).separable != true)
     return false;
-  std::vector<double> values(2 * rows.rows * rows.columns);
-  std::vector<int32_t> labels;
-  for (size_t row = 0; row < rows.rows; ++row) {
-    double* x = &values[2 * row * rows.columns];
-    CopyRow(rows, row, x);
-    std::transform(x, x + rows.columns, x + rows.columns, std::negate());
-    labels.insert(labels.end(), {data.labels[row], 1 - data.labels[row]});
-  }
-  const Separability mirrored = CheckSeparability(
-      {Matrix::Dense(values.data(), labels.size(), rows.columns), labels}, quick, context);
-  return mirrored.separable == false && mirrored.exact;
+  const Separability without = CheckSeparability(data, {.budget = 1e8, .bias = false}, context);
+  return without.separable == false && without.exact;
 }
 
 void TrainInMemory(Table table, const RunOptions& options, const Context& context,
                    TrainingRun& run) {
   if (options.folds > 0) run.cross_validation = CrossValidate(table, options, context);
   const Encoder encoder = FitEncoder(table, options, {}, context);
+  const std::string weight_column = table.data()->inferred.weight_column;
   const auto history =
       std::make_shared<History>(History{encoder.Encode(std::move(table), context)});
   const Dataset& data = history->rows.data;
@@ -103,6 +93,7 @@ void TrainInMemory(Table table, const RunOptions& options, const Context& contex
                         : nullptr,
           options.keep == Keep::kUpdates ? RecordFrames(data, settled, history->frames) : nullptr));
   encoder.GiveTo(run.result.model);
+  if (run.result.proof) run.certificate = CertificateOf(run.result, data, weight_column, job);
   job.Begin("Counting errors");
   const Model& model = run.result.model;
   Ranking ranking = SampleRanking(data.features.rows);

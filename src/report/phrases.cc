@@ -137,17 +137,33 @@ bool MadeItsPasses(const TrainResult& result) {
          result.stop_reason == StopReason::kMaxEpochs;
 }
 
+std::string DescribeBound(double errors, double lower_bound, bool is_optimal, bool is_weighted) {
+  const auto amount = [&](double value) {
+    return is_weighted ? "errors of weight " + Number(value, 7)
+                       : Count(static_cast<uint64_t>(value), "error");
+  };
+  if (is_optimal)
+    return fmt::format("optimal: it is proved that no hyperplane has {} than these {}",
+                       is_weighted ? "less" : "fewer", amount(errors));
+  return fmt::format("it is proved that every hyperplane has at least {}; this one has {}",
+                     amount(lower_bound), Number(errors, is_weighted ? 7 : 10));
+}
+
+std::string DescribeBound(const TrainingRun& run) {
+  const TrainResult& result = run.result;
+  return DescribeBound(result.errors, result.lower_bound, result.optimal,
+                       result.errors != static_cast<double>(run.training.evaluation.errors));
+}
+
 std::string DescribeStop(const TrainResult& result, const Spelling& spell) {
   if (MadeItsPasses(result))
     return fmt::format("after its {}, with {}", Count(result.epochs, "pass", "passes"),
                        Count(result.updates, "update"));
   if (PresetOf(result.options.algorithm).form == FormKind::kSearch) {
-    return fmt::format(
-        "after {}: {}", Count(result.updates, "line search", "line searches"),
-        result.optimal
-            ? "optimal, for it is proved that no hyperplane has fewer errors"
-            : fmt::format("a hyperplane with fewer errors may exist, and {} searches for longer",
-                          spell(Option::kMaxUpdates, "")));
+    return fmt::format("after {}{}", Count(result.updates, "line search", "line searches"),
+                       result.optimal ? ""
+                                      : fmt::format(", with its budget spent; {} proves more",
+                                                    spell(Option::kBudget, "")));
   }
   const std::string reasons[] = {
       "converged, as a whole pass needed no update",
@@ -306,6 +322,12 @@ std::string DescribeDecision(const Model& model) {
 }
 
 std::string DescribeVerdict(const Separability& result, const Spelling& spell) {
+  if (!result.has_bias && result.exact) {
+    return result.separable == true ? "yes: a hyperplane through the origin puts every row on its "
+                                      "own side, proved in exact arithmetic"
+                                    : "no: no hyperplane through the origin separates the classes; "
+                                      "proved in exact arithmetic";
+  }
   if (result.separable == true)
     return "yes: a hyperplane puts every row on its own side, proved in exact arithmetic";
   if (result.exact)
@@ -329,6 +351,12 @@ std::vector<double> MeetingPoint(const SeparabilityRun& run, const Separability&
 }
 
 std::string DescribeWitness(const SeparabilityRun& run, const Separability& result) {
+  if (!result.has_bias) {
+    return fmt::format(
+        "with the weights below, the y x of {} add up to zero, so w.(y x) cannot be positive for "
+        "all",
+        Count(result.rows.size(), "row"));
+  }
   std::array<std::vector<size_t>, 2> sides;
   for (const WeightedRow& row : result.rows)
     sides[run.rows.data.labels[row.row] == result.positive ? 1 : 0].push_back(row.row + 1);

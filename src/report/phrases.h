@@ -45,4 +45,8 @@ std::vector<double> MeetingPoint(const SeparabilityRun& run, const Separability&
 // Whether the cut-offs of several classes differ.
 bool HasCosts(const ScorecardModel& card);
 
+// What fewest-errors found, and what it proved.
+std::string DescribeBound(double errors, double lower_bound, bool is_optimal, bool is_weighted);
+std::string DescribeBound(const TrainingRun& run);
+
 }  // namespace novikoff

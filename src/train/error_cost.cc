@@ -23,12 +23,6 @@ int32_t ErrorCost::OfRow(size_t row) const {
       1, static_cast<int32_t>(std::lround(std::ldexp(problem_.targets.Weight(row), exponent_))));
 }
 
-bool ErrorCost::is_exact() const {
-  return !weighted_ || std::ranges::all_of(problem_.rows, [&](uint32_t row) {
-    return OfRow(row) == std::ldexp(problem_.targets.Weight(row), exponent_);
-  });
-}
-
 uint64_t ErrorCost::OfModel(const LinearModel& model, RowList rows, uint64_t limit) const {
   const LinearScorer scorer(model.weights, model.biases, problem_.plan.zero_is_positive,
                             problem_.features);

@@ -18,8 +18,6 @@ class ErrorCost {
 
   // 1 if no row is weighted.
   int32_t OfRow(size_t row) const;
-  // Whether the costs are in exact proportion to the weights.
-  bool is_exact() const;
   // Over `rows`, about in their order. It stops counting once the sum exceeds `limit`.
   uint64_t OfModel(const LinearModel& model, RowList rows, uint64_t limit = UINT64_MAX) const;
 

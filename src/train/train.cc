@@ -203,7 +203,7 @@ TrainResult Run(const Dataset& given, const TrainOptions& options, TrainState& s
     result.model = ModelOfState(state, options, data.features.columns, data.class_count);
   } else {
     if (plan.form == FormKind::kSearch) {
-      result = SearchFewestErrors(problem);
+      result = SearchFewestErrors(problem, options);
     } else if (options.one_vs_rest && data.class_count > 2) {
       result = RunOneVsRest(problem, state, tracer);
     } else {

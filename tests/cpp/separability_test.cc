@@ -143,7 +143,7 @@ uint64_t FewestErrorsInThePlane(const Case& data) {
   return fewest;
 }
 
-TEST(FewestErrors, MatchesAnExhaustiveSearchAndClaimsOnlyWhatItKnows) {
+TEST(FewestErrors, MatchesAnExhaustiveSearch) {
   for (uint64_t seed = 0; seed < 12; ++seed) {
     Random random(seed);
     const Case data = MakeCase(random, {50, 2, Values::kBell, 2, 0.05 * static_cast<double>(seed)});
@@ -151,14 +151,19 @@ TEST(FewestErrors, MatchesAnExhaustiveSearchAndClaimsOnlyWhatItKnows) {
         Train(data.view(), {.algorithm = Algorithm::kFewestErrors, .max_updates = 40'000});
     const uint64_t errors = Evaluate(result.model, data.view()).errors;
     EXPECT_EQ(errors, FewestErrorsInThePlane(data)) << seed;
-    EXPECT_EQ(result.optimal, errors <= 1) << seed;
+    EXPECT_EQ(result.lower_bound, errors) << seed;
+    EXPECT_TRUE(result.optimal) << seed;
   }
 }
 
 TEST(FewestErrors, ClaimsNothingFromRoundedWeights) {
-  const Case data = {1, 2, {0, 0, 1}, {0, 1, 0}, {1, 3, 1e8}};
-  EXPECT_FALSE(
-      Train(data.view(), {.algorithm = Algorithm::kFewestErrors, .max_updates = 100}).optimal);
+  for (const double heavy : {1e8, 1e12}) {
+    const Case data = {1, 2, {0, 0, 1}, {0, 1, 0}, {1, 3, heavy}};
+    const TrainResult result =
+        Train(data.view(), {.algorithm = Algorithm::kFewestErrors, .max_updates = 100});
+    EXPECT_EQ(result.optimal, heavy < 1e9);
+    EXPECT_EQ(result.lower_bound, heavy < 1e9 ? 1 : 0);
+  }
 }
 
 TEST(FewestErrors, DependsOnlyOnTheSeed) {

@@ -32,6 +32,8 @@ std::string SeparabilityHeadline(const Certificate& certificate) {
         "The classes are linearly separable, with a margin of {}. PLA needs at most {} updates.",
         Number(result.margin, 4), Number(std::floor(result.novikoff_bound * (1 + 1e-9))));
   }
+  if (result.separable == false && !result.has_bias)
+    return "No hyperplane through the origin separates the classes.";
   if (!result.separable) return "The budget ran out before separability was decided.";
   return fmt::format(
       "The classes are not linearly separable{}. {} show that their convex hulls meet.",
@@ -57,7 +59,7 @@ void WriteProof(JsonWriter& json, const SeparabilityRun& run, Separability resul
   WriteSeparability(json, result, false);
   if (result.separable == true)
     json.Key("separator").Object([&] { scene.WriteLines(json, plane); });
-  if (result.separable == false)
+  if (result.separable == false && result.has_bias)
     json.Field("meeting", scene.Place(Matrix::Dense(meeting.data(), 1, meeting.size()), 0, 0));
 }
 

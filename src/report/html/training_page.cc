@@ -104,6 +104,8 @@ PageHeading HeadingOf(const TrainingRun& run, const Spelling& spell) {
                    {"Label", DescribeLabel(model.schema, ClassRows(run.training.evaluation))},
                    {"Method", DescribeMethod(run.result)},
                    {"Stopped", DescribeStop(run.result, spell)}};
+  if (run.result.options.algorithm == Algorithm::kFewestErrors)
+    heading.facts.emplace_back("Bound", DescribeBound(run));
   if (const std::string text = DescribeModel(model); !text.empty())
     heading.facts.emplace_back("Model", text);
   if (const std::string next = NextStep(run, spell); !next.empty())

@@ -154,8 +154,11 @@ void WriteTraining(JsonWriter& json, const TrainingRun& run) {
   json.Field("updates", result.updates);
   json.Field("epochs", result.epochs);
   json.Field("stop_reason", result.stop_reason);
-  if (PresetOf(result.options.algorithm).form == FormKind::kSearch)
+  if (PresetOf(result.options.algorithm).form == FormKind::kSearch) {
     json.Field("optimal", result.optimal);
+    json.Field("errors", result.errors);
+    json.Field("lower_bound", result.lower_bound);
+  }
   json.Field("training_errors", run.training.evaluation.errors);
   json.Field("loss", run.training.evaluation.loss);
   VisitPredictor(
@@ -304,6 +307,10 @@ std::string VerificationJson(const Verification& verification, const Certificate
     json.Field("verified", verification.fault.empty());
     json.Field("left_out", ColumnsLeftOut(certificate.schema));
     if (!verification.fault.empty()) return json.Field("reason", verification.fault);
+    if (certificate.errors) {
+      json.Field("errors", certificate.errors->errors);
+      return json.Field("lower_bound", certificate.errors->lower_bound);
+    }
     std::vector<std::optional<bool>> verdicts;
     for (const Separability& result : certificate.results) verdicts.push_back(result.separable);
     verdicts.size() == 1 ? json.Field("separable", verdicts[0]) : json.Field("per_class", verdicts);

@@ -24,8 +24,8 @@ void AddSeparator(const SeparabilityRun& run, const Separability& result, Summar
       DigitsToPrint({result.weights, {result.bias}}, true, run.rows.data.features, 8);
   summary.AddPieces("Separator",
                     Formula("score", result.weights, result.bias, run.certificate.schema, digits));
-  summary.Add("Radius",
-              fmt::format("R = {}, the length of the longest (x, 1)", Number(result.radius, 8)));
+  summary.Add("Radius", fmt::format("R = {}, the length of the longest {}",
+                                    Number(result.radius, 8), result.has_bias ? "(x, 1)" : "x"));
   summary.Add("Margin",
               fmt::format("gamma = {}, {}", Number(result.margin, 8),
                           result.margin_is_maximal() ? "the largest that any hyperplane has"
@@ -62,7 +62,9 @@ std::string WitnessTable(const SeparabilityRun& run, const Separability& result,
                         spell(Option::kJson, ""))
           : "";
   return "\n" + table.Text() + more +
-         "  Each side's weights add up to 1/2, and both sides have the same weighted mean.\n";
+         (result.has_bias
+              ? "  Each side's weights add up to 1/2, and both sides have the same weighted mean.\n"
+              : "");
 }
 
 }  // namespace
@@ -104,6 +106,18 @@ std::string VerificationText(const Verification& verification, const Certificate
   }
   AddLeftOut(certificate.schema, summary);
   summary.Add("Verified", fmt::format("every claim in {} holds", certificate_name));
+  if (const auto& proof = certificate.errors) {
+    const bool is_weighted =
+        !certificate.weight_column.empty() || certificate.class_weights != std::vector{1.0, 1.0};
+    summary.Add("Bound", DescribeBound(proof->errors, proof->lower_bound,
+                                       proof->lower_bound >= proof->errors, is_weighted));
+    if (!proof->has_bias)
+      summary.Add("Bias", "none: the bound is on hyperplanes through the origin");
+    if (!certificate.weight_column.empty())
+      summary.Add("Weights", "from " + Quoted(certificate.weight_column));
+    if (certificate.class_weights != std::vector{1.0, 1.0})
+      summary.Add("Weights", Tuple(certificate.class_weights) + " by class");
+  }
   const std::vector<std::string> classes = ClassNames(certificate.schema, certificate.class_count);
   for (const Separability& result : certificate.results) {
     const std::string subject =

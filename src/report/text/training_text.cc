@@ -168,6 +168,8 @@ std::string TrainingText(const TrainingRun& run, const Spelling& spell) {
   } else {
     summary.Add("Method", DescribeMethod(run.result));
     summary.Add("Stopped", DescribeStop(run.result, spell));
+    if (run.result.options.algorithm == Algorithm::kFewestErrors)
+      summary.Add("Bound", DescribeBound(run));
   }
   AddModel(run, spell, summary);
   if (const std::string next = NextStep(run, spell); !next.empty()) summary.Add("Next", next);

@@ -64,6 +64,9 @@ class ColumnInference : public Inference {
       Renumber(batch.labels, classes);
       Recode(recodings, batch.cells, job);
     };
+    if (!options_.weight.empty())
+      inferred.weight_column =
+          inferred.schema.columns[FindColumn(layout(), options_.weight, Option::kWeight)].name;
     return inferred;
   }
 

@@ -23,6 +23,8 @@ struct Inferred {
   bool has_missing_numbers = false;
   // Puts a batch into the terms of the schema: labels become classes, and words categories.
   std::function<void(Batch&, Job&)> recode = {};
+  // The name of the column of weights, if there is one.
+  std::string weight_column = {};
 };
 
 class Inference {

@@ -1,4 +1,4 @@
-// A search for the two-class hyperplane with the fewest training errors.
+// A search for the two-class hyperplane with the fewest training errors, and for a proof of it.
 #pragma once
 
 #include "novikoff/train.h"
@@ -7,6 +7,6 @@
 namespace novikoff {
 
 // Its budget of updates counts line searches.
-TrainResult SearchFewestErrors(const Problem& problem);
+TrainResult SearchFewestErrors(const Problem& problem, const TrainOptions& options);
 
 }  // namespace novikoff

@@ -85,8 +85,12 @@ void Validate(const TrainOptions& options) {
   Require(
       preset.form != FormKind::kSearch ||
           (!options.order && !options.margin && !options.max_epochs && options.eta == 1),
-      "fewest-errors is a search, with no order, margin, learning rate or epochs; its budget is "
-      "the limit on updates");
+      "fewest-errors is a search, with no order, margin, learning rate or epochs; it has a budget "
+      "and a limit on updates");
+  Require(IsPositive(options.budget.value_or(1)), "the budget must be above 0");
+  Require(preset.form == FormKind::kSearch || (!options.budget && !options.keep_proof),
+          fmt::format("{} and a certificate need {}", Mention(Option::kBudget),
+                      Mention(Option::kAlgorithm, "fewest-errors")));
 
   const bool has_penalty = options.penalty.active();
   if (!options.one_vs_rest && !has_penalty && !options.plateau) return;
