@@ -22,7 +22,7 @@ MODULES = {
     "wide": "wide",
     "memory": "memory",
     "accuracy": "quality",
-    "fewest": "quality",
+    "fewest": "fewest_errors",
     "scorecards": "scorecards",
     "cluster": "cluster",
     "cpp": "wide",

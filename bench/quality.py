@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,9 +15,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
-import novikoff
-from bench import data, public_data
-from bench.harness import Row, Settings, measure, novikoff_json
+from bench import public_data
+from bench.harness import Row, Settings, novikoff_json
 
 
 def _features(split: public_data.Split) -> list[Any]:
@@ -71,29 +69,4 @@ def accuracy(settings: Settings) -> Iterator[Row]:
         cells = [f"{100 * score:.1f}" for score in scores] + [""] * (6 - len(scores))
         print(f"| {name} | {' | '.join(cells)} |")
     print(f"| mean | {' | '.join(f'{100 * mean:.2f}' for mean in np.mean(linear, axis=0))} | | |")
-    yield from ()
-
-
-def _errors(path: Path, settings: Settings, *options: Any) -> tuple[int, float]:
-    timing = measure(lambda: novikoff_json("train", path, *options), settings)
-    return timing.result.fields["training_errors"], timing.seconds
-
-
-def fewest(settings: Settings) -> Iterator[Row]:
-    print("| Data | Pocket, 100,000 updates | `fewest-errors` | Seconds |\n|---|--:|--:|--:|")
-    for name in ("pima-indians-diabetes.csv", "heart_scale", "haberman.csv", "hw1_18_train.dat"):
-        path = public_data.FOLDER / name
-        pocket, _ = _errors(path, settings, "--algorithm", "pocket", "--max-updates", 100_000)
-        errors, seconds = _errors(path, settings, "--algorithm", "fewest-errors")
-        print(f"| {name} | {pocket} | {errors} | {seconds:.1f} |")
-    X, planted = data.dense(settings.random(), settings.rows(100_000), 20, flipped=0)
-    flips = np.random.default_rng(settings.seed + 1).random(len(X)) < 0.1
-    y = planted ^ flips
-    pocket = (novikoff.PocketPerceptron(max_updates=100_000).fit(X, y).predict(X) != y).sum()
-    timing = measure(lambda: novikoff.FewestErrorsClassifier().fit(X, y), settings)
-    errors = (timing.result.predict(X) != y).sum()
-    print(
-        f"| {len(X):,} x 20, {flips.sum():,} labels flipped "
-        f"| {pocket:,} | {errors:,} | {timing.seconds:.1f} |"
-    )
     yield from ()

@@ -35,10 +35,12 @@ void BoundSearch::RaiseBriefly() {
 void BoundSearch::Raise() {
   const uint64_t by_boxes = progress_.bound;
   if (!progress_.is_open()) return;
-  PackWitnesses(merged_, progress_.work_left * (boxes_ ? 0.75 : 0), progress_, job_);
+  PackWitnesses(merged_, progress_.work_left * (boxes_ ? 0.85 : 0), progress_, job_);
   // With more work, the bound from boxes grows much faster than that from witnesses.
-  const bool prefers_boxes = boxes_ && static_cast<double>(by_boxes) * (budget_ > 1e11 ? 4 : 1.5) >=
-                                           static_cast<double>(progress_.bound);
+  const double lead = budget_ > 1e11 ? 4 : 1.5;
+  const bool prefers_boxes =
+      boxes_ && (boxes_->rank() <= 9 ||
+                 lead * static_cast<double>(by_boxes) >= static_cast<double>(progress_.bound));
   if (prefers_boxes) {
     StartBoxes();
     if (boxes_) boxes_->Run(0, progress_);

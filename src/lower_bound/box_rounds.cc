@@ -74,9 +74,10 @@ uint64_t BoxRounds::NextTarget(double work_left, uint64_t best) const {
     if (room < 1) return 0;
     // Near the best it grows faster than that, so a long last step needs room to spare.
     const double caution = 1 + 40 * gap / static_cast<double>(best);
-    const bool can_finish = gap <= per_log * Log(std::min(room / caution, 12.0));
+    const bool can_finish =
+        gap <= std::min(3 * last_step, per_log * Log(std::min(room / caution, 12.0)));
     const double growth = room < 8 ? room : std::min(5.0, std::sqrt(room));
-    step = can_finish ? gap : std::min({4 * last_step, gap / 2, 0.8 * per_log * Log(growth)});
+    step = can_finish ? gap : std::min({2 * last_step, gap / 2, 0.8 * per_log * Log(growth)});
   }
   return last_.bound + static_cast<uint64_t>(std::clamp(step, 1.0, gap));
 }

@@ -15,7 +15,7 @@ class BoxRounds {
 
   // Goes on until only `reserve` of the work is left.
   void Run(double reserve, BoundProgress& progress);
-  uint64_t bound() const { return last_.bound; }
+  size_t rank() const { return rows_.rank(); }
 
  private:
   struct Round {

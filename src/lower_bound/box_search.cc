@@ -21,8 +21,10 @@ bool SeemsOfLowerRank(const Arrangement& arrangement, const BoxRows& rows) {
   const size_t rank = arrangement.rank();
   std::array<std::array<double, kMostBoxAxes>, kMostBoxAxes> units;
   size_t found = 0;
-  for (size_t i = 0; i < rows.count && found < rank; ++i) {
-    const auto number = static_cast<size_t>(rows.line(BoxRows::kNumbers)[i]);
+  // Rows that stand well apart go first, since a short remainder would magnify its rounding.
+  constexpr std::array kLeastLengths = {0x1p25, 0x1p19, 0x1p13};
+  for (size_t i = 0; i < kLeastLengths.size() * rows.count && found < rank; ++i) {
+    const auto number = static_cast<size_t>(rows.line(BoxRows::kNumbers)[i % rows.count]);
     const std::span rest(units[found].data(), rank);
     for (size_t k = 0; k < rank; ++k)
       rest[k] = arrangement.slopes[k * arrangement.places.size() + number];
@@ -34,7 +36,7 @@ bool SeemsOfLowerRank(const Arrangement& arrangement, const BoxRows& rows) {
       for (size_t k = 0; k < rank; ++k) rest[k] -= share * units[j][k];
     }
     const double length = std::sqrt(dot(found));
-    if (length < 0x1p14) continue;
+    if (length < kLeastLengths[i / rows.count]) continue;
     for (double& value : rest) value /= length;
     ++found;
   }
@@ -126,9 +128,9 @@ void BoxSearch::Narrow(size_t depth, const int32_t* tops, uint64_t sure) {
 
   const bool is_last_chance =
       count == 0 || frame.rows.axes == 0 || box_.levels[AxisToHalve(frame)] >= kDeepestLevel;
-  const bool is_slow = count <= rows_.rank() || 4 * count > 3 * outer.rows.count;
-  if (count < rows_.places.size() &&
-      (is_last_chance || (is_slow && SeemsOfLowerRank(rows_, frame.rows))) &&
+  // The smaller problem is costly, so it waits until halving decides no more rows.
+  const bool is_stalled = frame.stalled > 0 && SeemsOfLowerRank(rows_, frame.rows);
+  if (count < rows_.places.size() && (is_last_chance || is_stalled) &&
       CloseByOwnRows(frame, is_last_chance || frame.stalled >= kMostStalledFrames))
     return;
   is_last_chance ? Close(sure) : Halve(depth, 0, frame.rows.line(BoxRows::kTops), sure);

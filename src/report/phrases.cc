@@ -143,7 +143,7 @@ std::string DescribeBound(double errors, double lower_bound, bool is_optimal, bo
                        : Count(static_cast<uint64_t>(value), "error");
   };
   if (is_optimal)
-    return fmt::format("optimal: it is proved that no hyperplane has {} than these {}",
+    return fmt::format("optimal: it is proved that no hyperplane has {} than {}",
                        is_weighted ? "less" : "fewer", amount(errors));
   return fmt::format("it is proved that every hyperplane has at least {}; this one has {}",
                      amount(lower_bound), Number(errors, is_weighted ? 7 : 10));

@@ -54,16 +54,18 @@ def test_voting_is_close_to_averaging(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "most"),
+    ("name", "most", "least"),
     [
-        ("pima-indians-diabetes.csv", 148),
-        ("heart_scale", 24),
-        ("haberman.csv", 66),
-        ("hw1_18_train.dat", 46),
+        ("pima-indians-diabetes.csv", 148, 100),
+        ("heart_scale", 24, 9),
+        ("haberman.csv", 66, 66),
+        ("hw1_18_train.dat", 46, 46),
+        ("caesarian.csv", 18, 18),
     ],
 )
-def test_fewest_errors(name, most, model):
-    assert not fields("train", shared(name), "--algorithm", "fewest-errors", "-o", model)["optimal"]
+def test_fewest_errors(name, most, least, model):
+    found = fields("train", shared(name), "--algorithm", "fewest-errors", "-o", model)
+    assert (found["lower_bound"] >= least, found["optimal"]) == (True, least == most)
     assert fields("eval", model, shared(name))["errors"] <= most
 
 

@@ -140,8 +140,9 @@ def test_stored_files_of_every_format_open():
         predicted = fields("predict", stored / f"{name}.json", stored / "rows.csv")
         assert predicted["predictions"] == ["no", "no", "yes", "yes"]
     assert predicted["points"] == [585, 581, 618, 616]
-    for name in ("certificate-1", "certificate-2"):
-        assert fields("verify", stored / f"{name}.json", stored / "rows.csv")["verified"]
+    for name in ("certificate-1", "certificate-2", "errors-2"):
+        rows = EXAMPLES / "xor.csv" if name == "errors-2" else stored / "rows.csv"
+        assert fields("verify", stored / f"{name}.json", rows)["verified"]
 
 
 @pytest.mark.parametrize("size", ["1e308", "1e-308"])
