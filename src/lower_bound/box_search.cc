@@ -130,7 +130,7 @@ void BoxSearch::Narrow(size_t depth, const int32_t* tops, uint64_t sure) {
       count == 0 || frame.rows.axes == 0 || box_.levels[AxisToHalve(frame)] >= kDeepestLevel;
   // The smaller problem is costly, so it waits until halving decides no more rows.
   const bool is_stalled = frame.stalled > 0 && SeemsOfLowerRank(rows_, frame.rows);
-  if (count < rows_.places.size() && (is_last_chance || is_stalled) &&
+  if ((is_last_chance || is_stalled) &&
       CloseByOwnRows(frame, is_last_chance || frame.stalled >= kMostStalledFrames))
     return;
   is_last_chance ? Close(sure) : Halve(depth, 0, frame.rows.line(BoxRows::kTops), sure);
@@ -176,17 +176,40 @@ bool BoxSearch::CloseByOwnRows(const Frame& frame, bool is_last_chance) {
   std::vector<uint32_t> places;
   for (const int32_t i : std::span(frame.rows.line(BoxRows::kNumbers), frame.rows.count))
     places.push_back(rows_.places[static_cast<size_t>(i)]);
-  const std::shared_ptr<const Solved> solved = Solve(std::move(places), target_ - frame.sure);
+  const uint64_t sure = frame.sure - (is_last_chance ? AddNearRows(places) : 0);
+  if (places.size() == rows_.places.size()) return false;
+  const std::shared_ptr<const Solved> solved = Solve(std::move(places), target_ - sure);
   if (!solved) {
     PutOff(4 * box_.allowance);
     return true;
   }
-  if (solved->best.cost < best_.cost - frame.sure) TryBeside(*solved);
-  const uint64_t errors = frame.sure + solved->bound;
+  if (solved->best.cost < best_.cost - sure) TryBeside(*solved);
+  const uint64_t errors = sure + solved->bound;
   if (errors < target_ && !is_last_chance) return false;
-  if (shared_.keeps_proof && solved->bound > 0) steps_->uses.push_back(solved);
-  Close(errors, solved->bound > 0 ? '*' : '.');
+  const bool is_used = errors > frame.sure;
+  if (shared_.keeps_proof && is_used) steps_->uses.push_back(solved);
+  Close(std::max(errors, frame.sure), is_used ? '*' : '.');
   return true;
+}
+
+// Many planes may meet just outside the box, too near for halving to show it. This adds the decided
+// rows that pass so near, and returns the cost of the wrong ones among them.
+uint64_t BoxSearch::AddNearRows(std::vector<uint32_t>& places) const {
+  const std::vector<double> centre = Centre();
+  const size_t count = rows_.places.size();
+  std::vector<uint32_t> all;
+  uint64_t cost = 0;
+  for (size_t i = 0; i < count; ++i) {
+    double lead = 0;
+    for (size_t k = 0; k < centre.size(); ++k) lead += centre[k] * rows_.slopes[k * count + i];
+    const bool is_undecided = std::ranges::binary_search(places, rows_.places[i]);
+    if (!is_undecided && std::abs(lead) > 0x1p13) continue;
+    all.push_back(rows_.places[i]);
+    cost += !is_undecided && lead < 0 ? rows_.merged.costs[rows_.places[i]] : 0;
+  }
+  if (all.size() == count) return 0;
+  places = std::move(all);
+  return cost;
 }
 
 // Returns null if that takes more than the allowance.
@@ -214,11 +237,11 @@ std::shared_ptr<const Solved> BoxSearch::Solve(std::vector<uint32_t> places, uin
   return shared_.found[std::move(places)] = solved;
 }
 
-std::vector<double> BoxSearch::CentrePlane() const {
+std::vector<double> BoxSearch::Centre() const {
   std::vector<double> coordinates(rows_.rank(), box_.face % 2 == 0 ? -1 : 1);
   for (size_t j = 0; j + 1 < rows_.rank(); ++j)
     coordinates[AxisOf(box_.face, j)] = std::ldexp(box_.centre[j], -Box::kWidthBits);
-  return PlaneAt(rows_.merged, rows_.axes, coordinates);
+  return coordinates;
 }
 
 void BoxSearch::Try(std::vector<double> plane) {

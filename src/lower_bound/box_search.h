@@ -109,9 +109,11 @@ class BoxSearch {
   void Halve(size_t depth, size_t turn, const int32_t* tops, uint64_t sure);
   size_t AxisToHalve(const Frame& frame) const;
   bool CloseByOwnRows(const Frame& frame, bool is_last_chance);
+  uint64_t AddNearRows(std::vector<uint32_t>& places) const;
   std::shared_ptr<const Solved> Solve(std::vector<uint32_t> places, uint64_t target);
 
-  std::vector<double> CentrePlane() const;
+  std::vector<double> Centre() const;
+  std::vector<double> CentrePlane() const { return PlaneAt(rows_.merged, rows_.axes, Centre()); }
   void Try(std::vector<double> plane);
   void TryBeside(const Solved& solved);
   void Close(uint64_t errors, char step = '.');
