@@ -144,6 +144,16 @@ Axes ChooseAxes(const MergedRows& merged, RowList places, std::span<const double
   std::vector<uint32_t> sample = independent;
   for (size_t i = 0; i < places.size(); i += DivideUp(places.size(), kSampledRows))
     sample.push_back(places[i]);
+  // Powers of two bring the columns to one size, so that none is lost beside another.
+  std::vector<double> peaks(merged.width());
+  for (const uint32_t place : sample) {
+    merged.data.ForEach(merged.rows[place], [&](size_t j, double value) {
+      peaks[j] = std::max(peaks[j], std::abs(value));
+    });
+  }
+  for (size_t k = 0; k < plain.size(); ++k)
+    plain[k][space.pivots()[k]] =
+        std::ldexp(1.0, std::clamp(-std::ilogb(peaks[space.pivots()[k]]), -900, 900));
   AxesInMaking making(merged, plain);
   // Each turn scales the rows anew, so that in the end a far row counts no more than a near one.
   for (int turn = 0; turn < (best.empty() ? 3 : 8); ++turn) {

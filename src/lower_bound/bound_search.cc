@@ -45,7 +45,7 @@ void BoundSearch::Raise() {
     StartBoxes();
     if (boxes_) boxes_->Run(0, progress_);
   } else if (progress_.is_open()) {
-    BranchOnWitnesses(merged_, 0, progress_, job_);
+    BranchOnWitnesses(merged_, progress_, job_);
   }
 }
 

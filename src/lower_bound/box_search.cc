@@ -255,7 +255,7 @@ void BoxSearch::Try(std::vector<double> plane) {
 // Looks for a hyperplane that decides the undecided rows as `solved` does, and the rest as the box.
 void BoxSearch::TryBeside(const Solved& solved) {
   const std::vector<double> centre = CentrePlane();
-  if (rows_.merged.CostOf(centre, {}) > 0) return;
+  if (!std::ranges::all_of(centre, [](double value) { return std::isfinite(value); })) return;
   std::vector<uint32_t> right;
   for (const uint32_t i : rows_.places) {
     const bool is_undecided = std::ranges::binary_search(solved.places, i);

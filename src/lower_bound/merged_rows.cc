@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cmath>
 #include <numeric>
 
@@ -13,10 +14,12 @@ namespace {
 // Sets the unit, and returns each row's cost.
 std::vector<uint32_t> WholeCosts(RowList rows, const std::function<double(size_t)>& weight_of,
                                  MergedRows& merged) {
+  int exponent = INT_MIN;
+  for (const uint32_t row : rows) exponent = std::max(exponent, std::ilogb(weight_of(row)));
   double total = 0;
-  for (const uint32_t row : rows) total += weight_of(row) * 0x1p-32;
+  for (const uint32_t row : rows) total += std::ldexp(weight_of(row), -exponent);
   // A power of two, so that the division is exact. Whole weights stay whole, if they fit.
-  merged.unit = std::ldexp(1.0, std::ilogb(total * (1 + 1e-6)) + 2);
+  merged.unit = std::ldexp(1.0, std::max(std::ilogb(total * (1 + 1e-6)) + exponent - 30, -1074));
   std::vector<uint32_t> costs;
   uint32_t divisor = 0;
   for (const uint32_t row : rows) {

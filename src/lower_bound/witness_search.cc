@@ -228,12 +228,10 @@ void PackWitnesses(const MergedRows& merged, double reserve, BoundProgress& prog
   Adopt(std::move(all), merged, progress);
 }
 
-void BranchOnWitnesses(const MergedRows& merged, double reserve, BoundProgress& progress,
-                       Job& job) {
+void BranchOnWitnesses(const MergedRows& merged, BoundProgress& progress, Job& job) {
   const std::vector<uint64_t> costs(merged.costs.begin(), merged.costs.end());
-  const auto work = [&] { return progress.work_left - reserve; };
   const WitnessTree first =
-      RunSearches(merged, 1, work(), progress, job,
+      RunSearches(merged, 1, progress.work_left, progress, job,
                   [&](auto& search, size_t) { return search.Pack(merged.places, costs, 1); })[0];
   if (first.witnesses.empty()) return;
   std::vector<std::pair<std::vector<uint64_t>, uint64_t>> cases;
@@ -241,13 +239,14 @@ void BranchOnWitnesses(const MergedRows& merged, double reserve, BoundProgress& 
     cases.emplace_back(own, cost);
   });
   const uint64_t step = std::max<uint64_t>(1, std::ranges::min(merged.costs));
-  while (progress.is_open() && work() > 0) {
+  while (progress.is_open()) {
     const uint64_t target = progress.bound + step;
     WitnessTree all = {"b", first.witnesses, kNever};
-    for (WitnessTree& tree : RunSearches(
-             merged, cases.size(), work(), progress, job, [&](WitnessSearch&search, size_t k) {
-               return search.Prove(cases[k].first, cases[k].second, target);
-             })) {
+    for (WitnessTree& tree : RunSearches(merged, cases.size(), progress.work_left, progress, job,
+                                         [&](WitnessSearch&search, size_t k) {
+                                           return search.Prove(cases[k].first, cases[k].second,
+                                                               target);
+                                         })) {
       all.bound = std::min(all.bound, tree.bound);
       all.Append(std::move(tree));
     }

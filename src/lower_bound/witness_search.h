@@ -10,8 +10,8 @@
 
 namespace novikoff {
 
-// Both go on until only `reserve` of the work is left, at most.
+// The first leaves at least `reserve` of the work.
 void PackWitnesses(const MergedRows& merged, double reserve, BoundProgress& progress, Job& job);
-void BranchOnWitnesses(const MergedRows& merged, double reserve, BoundProgress& progress, Job& job);
+void BranchOnWitnesses(const MergedRows& merged, BoundProgress& progress, Job& job);
 
 }  // namespace novikoff

@@ -8,10 +8,8 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "matrix/checks.h"
-#include "matrix/matrix_buffer.h"
 #include "matrix/moments.h"
 #include "separability/signed_rows.h"
-#include "table/feature_map.h"
 #include "table/scoring.h"
 #include "table/table_data.h"
 
@@ -26,37 +24,6 @@ std::string ChecksumOf(const Dataset& data) {
     if (!data.weights.empty()) sum = Random::Mix(sum) + std::bit_cast<uint64_t>(data.weights[row]);
   }
   return fmt::format("{:016x}", sum);
-}
-
-// Makes the weights one more feature, so that they are read as any number is. Returns its place.
-size_t AddWeightFeature(const Certificate& certificate, Schema& schema) {
-  const auto column = std::ranges::find(schema.columns, certificate.weight_column, &Column::name);
-  if (column == schema.columns.end() || column->role != Role::kIgnored)
-    throw DataError("the certificate's column of weights is not among its columns");
-  column->role = Role::kNumber;
-  const FeatureMap map(schema);
-  const size_t place = std::ranges::find(map.blocks(), &*column, &FeatureBlock::column)->first;
-  schema.means.insert(schema.means.begin() + static_cast<ptrdiff_t>(place), 0);
-  return place;
-}
-
-// Takes them out again, with the rows of weight 0, as training does.
-EncodedRows TakeWeights(const Dataset& data, size_t place) {
-  const auto batch = std::make_shared<Batch>();
-  batch->cells = MatrixBuffer(data.features.columns - 1, true);
-  for (size_t row = 0; row < data.features.rows; ++row) {
-    double weight = 0;
-    ForEachValue(data.features, row,
-                 [&](size_t j, double value) { weight += j == place ? value : 0; });
-    if (weight == 0) continue;
-    ForEachValue(data.features, row, [&](size_t j, double value) {
-      if (j != place) batch->cells.Add(j - (j > place ? 1 : 0), value);
-    });
-    batch->cells.EndRow();
-    batch->labels.push_back(data.labels[row]);
-    batch->weights.push_back(weight);
-  }
-  return {{batch->cells.view(), batch->labels, data.class_count, batch->weights}, batch};
 }
 
 void VerifyErrors(const Certificate& certificate, const ErrorProof& proof, Dataset data, Job& job) {
@@ -127,18 +94,13 @@ Verification Verify(const Certificate& certificate, const TableSource& source,
   job.Begin("Verifying");
   Schema schema = certificate.schema;
   schema.classes = ClassNames(schema, certificate.class_count);
-  const bool is_weighted = !certificate.weight_column.empty();
-  const size_t place = is_weighted ? AddWeightFeature(certificate, schema) : 0;
-  ScoringReader reader(source, schema, certificate.feature_count + (is_weighted ? 1 : 0),
-                       {.with_labels = true}, job);
-  const EncodedRows rows =
-      is_weighted ? TakeWeights(reader.ReadAll().data, place) : reader.ReadAll();
+  ScoringReader reader(source, schema, certificate.feature_count,
+                       {.with_labels = true, .weight = certificate.weight_column}, job);
+  const EncodedRows rows = reader.ReadAll();
   const size_t count = rows.data.features.rows;
   if (count != certificate.rows)
     return {reader.name(), fmt::format("it is for {} rows, not {}", certificate.rows, count)};
-  // A row of weight 0 may have any category.
-  if (reader.unseen() > 0 && !is_weighted)
-    return {reader.name(), "the data has features that it leaves out"};
+  if (reader.unseen() > 0) return {reader.name(), "the data has features that it leaves out"};
   try {
     if (certificate.errors) VerifyErrors(certificate, *certificate.errors, rows.data, job);
     job.ForEach(certificate.results.size(), job.ThreadsFor(1e9),

@@ -138,21 +138,25 @@ bool MadeItsPasses(const TrainResult& result) {
 }
 
 std::string DescribeBound(double errors, double lower_bound, bool is_optimal, bool is_weighted) {
-  const auto amount = [&](double value) {
-    return is_weighted ? "errors of weight " + Number(value, 7)
-                       : Count(static_cast<uint64_t>(value), "error");
-  };
-  if (is_optimal)
-    return fmt::format("optimal: it is proved that no hyperplane has {} than {}",
-                       is_weighted ? "less" : "fewer", amount(errors));
-  return fmt::format("it is proved that every hyperplane has at least {}; this one has {}",
-                     amount(lower_bound), Number(errors, is_weighted ? 7 : 10));
+  if (errors == 0) return "optimal, with no errors";
+  if (is_weighted) {
+    return fmt::format(
+        "{}it is proved that the wrong rows of every hyperplane weigh at least {}; this one's "
+        "weigh {}",
+        is_optimal ? "optimal: " : "", Number(lower_bound, 12), Number(errors, 12));
+  }
+  const std::string bound = Count(static_cast<uint64_t>(lower_bound), "error");
+  return is_optimal
+             ? "optimal: it is proved that no hyperplane has fewer than " + bound
+             : fmt::format("it is proved that every hyperplane has at least {}; this one has {}",
+                           bound, Grouped(static_cast<uint64_t>(errors)));
 }
 
 std::string DescribeBound(const TrainingRun& run) {
   const TrainResult& result = run.result;
   return DescribeBound(result.errors, result.lower_bound, result.optimal,
-                       result.errors != static_cast<double>(run.training.evaluation.errors));
+                       result.errors != static_cast<double>(run.training.evaluation.errors) ||
+                           result.lower_bound != std::floor(result.lower_bound));
 }
 
 std::string DescribeStop(const TrainResult& result, const Spelling& spell) {
@@ -160,10 +164,10 @@ std::string DescribeStop(const TrainResult& result, const Spelling& spell) {
     return fmt::format("after its {}, with {}", Count(result.epochs, "pass", "passes"),
                        Count(result.updates, "update"));
   if (PresetOf(result.options.algorithm).form == FormKind::kSearch) {
-    return fmt::format("after {}{}", Count(result.updates, "line search", "line searches"),
-                       result.optimal ? ""
-                                      : fmt::format(", with its budget spent; {} proves more",
-                                                    spell(Option::kBudget, "")));
+    return fmt::format(
+        "after {}{}", Count(result.updates, "line search", "line searches"),
+        result.optimal ? ""
+                       : fmt::format("; a larger {} may prove more", spell(Option::kBudget, "")));
   }
   const std::string reasons[] = {
       "converged, as a whole pass needed no update",
@@ -193,7 +197,8 @@ std::string NextStep(const TrainingRun& run, const Spelling& spell) {
   }
   if (!options.bias) {
     return fmt::format(
-        "With `{}`, PLA stops only if a hyperplane through the origin separates the classes. Try a "
+        "With `{}`, PLA stops only if a hyperplane through the origin strictly separates the "
+        "classes. Try a "
         "bias, or a "
         "higher `{}`.",
         spell(Option::kNoBias, ""), spell(Option::kMaxEpochs, ""));
@@ -323,10 +328,11 @@ std::string DescribeDecision(const Model& model) {
 
 std::string DescribeVerdict(const Separability& result, const Spelling& spell) {
   if (!result.has_bias && result.exact) {
-    return result.separable == true ? "yes: a hyperplane through the origin puts every row on its "
-                                      "own side, proved in exact arithmetic"
-                                    : "no: no hyperplane through the origin separates the classes; "
-                                      "proved in exact arithmetic";
+    return result.separable == true
+               ? "yes: a hyperplane through the origin puts every row on its "
+                 "own side, proved in exact arithmetic"
+               : "no: no hyperplane through the origin strictly separates the classes; "
+                 "proved in exact arithmetic";
   }
   if (result.separable == true)
     return "yes: a hyperplane puts every row on its own side, proved in exact arithmetic";

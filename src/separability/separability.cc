@@ -159,7 +159,10 @@ Separability CheckSeparability(const Dataset& data, const SeparabilityOptions& o
 
   Investigation investigation(signed_rows, job);
   if (const auto pair = FindContradiction(signed_rows, job)) {
-    investigation.Consider({{{pair->first, 0.5}, {pair->second, 0.5}}, true, {}, {}});
+    // Without a bias, a row of zeros is a witness by itself.
+    if (!options.bias) investigation.Consider({{{pair->first, 1}}, true, {}, {}});
+    if (!investigation.finished())
+      investigation.Consider({{{pair->first, 0.5}, {pair->second, 0.5}}, true, {}, {}});
     return std::move(investigation).Finish();
   }
   Budget budget = {options.budget, job};

@@ -38,6 +38,7 @@ ScoringChunk SliceOf(const ScoringChunk& chunk, size_t begin, size_t end) {
   const auto part = [&](auto all) { return all.empty() ? all : all.subspan(begin, end - begin); };
   ScoringChunk slice = {SliceRows(chunk.features, begin, end), part(chunk.labels), part(chunk.ids)};
   for (const auto& texts : chunk.kept) slice.kept.push_back(part(texts));
+  slice.weights = part(chunk.weights);
   return slice;
 }
 
@@ -92,6 +93,8 @@ void ScoringReader::PlanColumns(const ScoringOptions& options, bool knows_its_la
     } else if (GivesFeatures(column)) {
       uses[positions_.emplace_back(positions[k].value_or(0))] =
           column.role == Role::kNumber ? Use::kNumbers : Use::kWords;
+    } else if (!options.weight.empty() && column.name == options.weight && positions[k]) {
+      uses[*positions[k]] = Use::kWeight;
     } else if (column.role == Role::kId && positions[k] && !id) {
       id = positions[k];
       id_name_ = column.name;
@@ -133,7 +136,8 @@ void ScoringReader::PlanKept(const std::vector<std::string>& names) {
 }
 
 ScoringChunk ScoringReader::ChunkOf(const Matrix& features, const CellReader& chunk) const {
-  ScoringChunk whole = {features, chunk.batch.labels};
+  ScoringChunk whole = {
+      .features = features, .labels = chunk.batch.labels, .weights = chunk.batch.weights};
   if (features.rows == 0) return whole;
   if (id_) whole.ids = chunk.echoes[*id_];
   for (const size_t column : kept_) whole.kept.emplace_back(chunk.echoes[column]);
@@ -209,11 +213,12 @@ void GatheredRows::Append(const ScoringChunk& chunk) {
     batch_.cells = MatrixBuffer(chunk.features.columns, chunk.features.is_sparse());
   AppendRows(chunk.features, ListRows({.features = chunk.features}), batch_.cells);
   batch_.labels.append(chunk.labels);
+  batch_.weights.append(chunk.weights);
 }
 
 EncodedRows GatheredRows::Share(size_t class_count) && {
   const auto shared = std::make_shared<Batch>(std::move(batch_));
-  return {{shared->cells.view(), shared->labels, class_count}, shared};
+  return {{shared->cells.view(), shared->labels, class_count, shared->weights}, shared};
 }
 
 }  // namespace novikoff

@@ -21,6 +21,8 @@ struct ScoringOptions {
   std::vector<std::string> keep = {};
   // A missing number becomes NaN, and not the mean.
   bool keeps_gaps = false;
+  // The schema's column of weights, if they are wanted. Rows of weight 0 are then left out.
+  std::string weight = {};
 };
 
 struct ScoringChunk {
@@ -28,9 +30,10 @@ struct ScoringChunk {
   // Classes of the model. Empty unless labels were asked for.
   std::span<const int32_t> labels;
   // Empty unless IDs were asked for, and the source has them.
-  std::span<const std::string> ids;
+  std::span<const std::string> ids = {};
   // For each of the kept columns.
   std::vector<std::span<const std::string>> kept = {};
+  std::span<const double> weights = {};
 };
 
 // Runs on any thread, and returns what is to be done with the chunk alone and in the source's

@@ -79,7 +79,8 @@ def test_python_has_the_bound_and_the_certificate(table, write, model):
 
 
 @pytest.mark.parametrize(
-    ("rows", "verdict"), [("1,0|2,0|3,1", False), ("-1,0|2,1", True), ("0,0|2,1", False)]
+    ("rows", "verdict"),
+    [("1,0|2,0|3,1", False), ("-1,0|2,1", True), ("0,0|2,1", False), ("0,0|0,1|2,1", False)],
 )
 def test_separable_without_a_bias(rows, verdict, write, tmp_path, model):
     path = write(rows)
@@ -107,3 +108,19 @@ def test_many_words_are_separated_on_a_small_budget(write, model):
     assert fields("separable", path, "--budget", 3e9, "-o", model)["separable"]
     assert fields("verify", model, path)["separable"]
     assert fields("train", path, *SEARCH)["training_errors"] == 0
+
+
+def test_a_heavy_contradiction_makes_no_model_optimal(table, write):
+    rows = [f"{x},1,{y}" for x, y in zip(table["x"], table["y"], strict=True)]
+    found = fields(
+        "train", write("|".join([*rows, "99,1e10,no", "99,1e10,yes"])), *SEARCH, "--weight", 2
+    )
+    assert (found["optimal"], found["lower_bound"] < found["errors"]) == (False, True)
+
+
+def test_verify_reads_weights_as_training_does(write, model):
+    rows = "x,c,w,y|1,a,1,no|2,b,2,yes|3,a,1,yes|4,b,1,no|5,a,3,no|six,z,0,maybe"
+    run("train", write(rows), *SEARCH, "--weight", "w", "--certificate", model)
+    assert fields("verify", model, write(rows))["weight_column"] == "w"
+    assert "leaves out" in refusal("verify", model, write(rows.replace("5,a", "5,z")))
+    run("verify", model, write(rows + "|7,a,,no"), status=1)

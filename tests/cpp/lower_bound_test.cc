@@ -137,7 +137,7 @@ TEST_P(DegenerateRows, WitnessesAloneMeetTheBruteForce) {
     BoundProgress progress = {
         {merged.CostOf(plane, merged.places), plane}, 0, 1e9, &steps, 0, [] {}};
     PackWitnesses(merged, 0, progress, job);
-    if (progress.is_open()) BranchOnWitnesses(merged, 0, progress, job);
+    if (progress.is_open()) BranchOnWitnesses(merged, progress, job);
     found.lower_bound = static_cast<double>(merged.forced + progress.bound) * merged.unit;
     EXPECT_TRUE(found.lower_bound == fewest || !options.bias);
     EXPECT_LE(found.lower_bound, fewest);

@@ -60,7 +60,8 @@ class ErrorSearch {
     Keep(Judge({{plane.begin(), plane.end() - 1}, {plane.back()}}));
 
     result_.lower_bound = bound_.bound();
-    result_.optimal = result_.lower_bound >= best_.errors * (merged_.is_rounded ? 1 - 1e-5 : 1);
+    result_.optimal =
+        result_.lower_bound >= best_.errors - (merged_.is_rounded ? MedianWeight() / 1000 : 0);
     if (result_.proof) {
       result_.proof->lower_bound = bound_.proof_bound();
       result_.proof->unit = merged_.unit;
@@ -69,6 +70,14 @@ class ErrorSearch {
   }
 
  private:
+  double MedianWeight() const {
+    std::vector<double> weights;
+    for (const uint32_t row : problem_.rows) weights.push_back(problem_.targets.Weight(row));
+    const auto middle = weights.begin() + (std::ssize(weights) - 1) / 2;
+    std::ranges::nth_element(weights, middle);
+    return *middle;
+  }
+
   Candidate Judge(LinearModel model) const {
     double errors = 0;
     LinearScorer(model.weights, model.biases, problem_.plan.zero_is_positive, problem_.features)
