@@ -108,6 +108,13 @@ class JsonWriter {
   bool after_key_ = false;
 };
 
+template <class Fill>
+std::string JsonObjectOf(const Fill& fill) {
+  JsonWriter json;
+  json.Object([&] { fill(json); });
+  return json.Take();
+}
+
 // A place in a parsed document. Whatever is absent or of the wrong type throws DataError.
 class JsonValue {
  public:
