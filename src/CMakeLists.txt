@@ -62,6 +62,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86
 endif()
 target_compile_options(novikoff_train PRIVATE -fno-tree-slp-vectorize)
 
+novikoff_layer(sequence)
 novikoff_layer(pipeline)
 novikoff_layer(report)
 include(${PROJECT_SOURCE_DIR}/cmake/embed-page.cmake)

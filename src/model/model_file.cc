@@ -148,8 +148,10 @@ std::string ModelToJson(const Model& model) {
   return json.Take();
 }
 
-Model ModelFromJson(std::string_view json) {
-  const JsonValue root = ParseStored(json, "model");
+Model ModelFromJson(std::string_view json) { return ReadModel(ParseStored(json, "model")); }
+
+Model ReadModel(const JsonValue& root) {
+  if (root["type"].Text() == "tagger") throw DataError("it is a model of sequences, not of tables");
   Model model;
   model.algorithm = root["algorithm"].Text();
   model.feature_count = root["feature_count"].Count(kMaxFeatures);

@@ -7,7 +7,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "novikoff/error.h"
-#include "novikoff/schema.h"
+#include "novikoff/model.h"
 
 namespace novikoff {
 
@@ -22,6 +22,7 @@ JsonValue ParseStored(std::string_view text, std::string_view kind);
 
 void WriteSchema(JsonWriter& json, const Schema& schema);
 Schema ReadSchema(const JsonValue& root);
+Model ReadModel(const JsonValue& root);
 
 // Puts the file's name into the message of any fault in it.
 template <class Parse>

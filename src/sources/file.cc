@@ -1,4 +1,6 @@
 // Tells a file's kind by its content, and opens the source of that kind.
+#include "sources/file.h"
+
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -80,8 +82,10 @@ bool IsLibsvm(std::string_view sample, const FileOptions& options, const Schema*
   return LooksLikeLibsvm(sample) || first_line.find_first_of(",;\t ") == std::string_view::npos;
 }
 
-std::unique_ptr<SourceReader> OpenFile(const std::string& path, const FileOptions& options,
-                                       const Schema* model, Job& job) {
+// Takes off any compression and zip archives, and decodes the text. At a workbook it stops, calls
+// `take_workbook` and returns null.
+std::unique_ptr<ByteStream> Unwrapped(const std::string& path, const std::string& encoding,
+                                      const std::function<void(const ZipArchive&)>& take_workbook) {
   std::unique_ptr<ByteStream> bytes = OpenBytes(path);
   for (int wrappings = 0;; ++wrappings) {
     RefuseOtherFormats(*bytes);
@@ -93,10 +97,22 @@ std::unique_ptr<SourceReader> OpenFile(const std::string& path, const FileOption
       continue;
     }
     const ZipArchive archive(*bytes);
-    if (Workbook::IsOne(archive)) return OpenXlsx(archive, options, model, job);
+    if (Workbook::IsOne(archive)) {
+      take_workbook(archive);
+      return nullptr;
+    }
     bytes = archive.OpenOnlyTable();
   }
-  if (!options.encoding.empty()) bytes = Decoded(std::move(bytes), options.encoding);
+  return encoding.empty() ? std::move(bytes) : Decoded(std::move(bytes), encoding);
+}
+
+std::unique_ptr<SourceReader> OpenFile(const std::string& path, const FileOptions& options,
+                                       const Schema* model, Job& job) {
+  std::unique_ptr<SourceReader> workbook;
+  std::unique_ptr<ByteStream> bytes = Unwrapped(
+      path, options.encoding,
+      [&](const ZipArchive& archive) { workbook = OpenXlsx(archive, options, model, job); });
+  if (workbook) return workbook;
   auto text = std::make_unique<ChunkReader>(std::move(bytes));
   RefuseOtherText(*text);
   if (LooksLikeArff(text->sample())) return OpenArff(std::move(text));
@@ -106,9 +122,17 @@ std::unique_ptr<SourceReader> OpenFile(const std::string& path, const FileOption
 
 }  // namespace
 
-TableSource FileSource(const std::filesystem::path& path, const FileOptions& options) {
-  // A slip in a test file's name should not cost a whole run.
+void RequireReadable(const std::filesystem::path& path) {
   if (path != "-" && access(path.c_str(), R_OK) != 0) ThrowFileError("read", path);
+}
+
+ChunkReader OpenText(const std::string& path, const std::string& encoding) {
+  return ChunkReader(
+      Unwrapped(path, encoding, [&](const ZipArchive&) { Refuse(path, "a workbook, not text"); }));
+}
+
+TableSource FileSource(const std::filesystem::path& path, const FileOptions& options) {
+  RequireReadable(path);
   return TableSource(
       [=](const Schema* model, Job& job) { return OpenFile(path, options, model, job); });
 }

@@ -58,11 +58,4 @@ void ArffTokens::Fail(const std::string& cause) const {
   throw LineError(Code::kBadRow, line_, std::nullopt, cause);
 }
 
-std::string_view TakeLine(std::string_view& text) {
-  const std::string_view line(text.begin(), std::ranges::find_if(text, IsLineEnd));
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
-  return line;
-}
-
 }  // namespace novikoff

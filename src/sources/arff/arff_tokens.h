@@ -32,7 +32,4 @@ class ArffTokens {
   std::string unescaped_;
 };
 
-// Takes the first line off `text`, which must end with a line end.
-std::string_view TakeLine(std::string_view& text);
-
 }  // namespace novikoff

@@ -35,6 +35,13 @@ void CheckIsText(const std::string& name, std::string_view start) {
 
 }  // namespace
 
+std::string_view TakeLine(std::string_view& text) {
+  const std::string_view line(text.begin(), std::ranges::find_if(text, IsLineEnd));
+  text.remove_prefix(line.size());
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
+  return line;
+}
+
 size_t WholeLines(std::string_view text) {
   // A final carriage return may be half of a line end.
   if (text.ends_with('\r')) text.remove_suffix(1);

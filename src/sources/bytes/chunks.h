@@ -16,6 +16,9 @@ inline constexpr size_t kMostLineBytes = size_t{64} << 20U;
 
 inline bool IsLineEnd(char c) { return c == '\n' || c == '\r'; }
 
+// Takes the first of some whole lines off them, and returns it without its end.
+std::string_view TakeLine(std::string_view& text);
+
 // The size of the longest start of `text` that is whole lines.
 size_t WholeLines(std::string_view text);
 
