@@ -29,6 +29,9 @@ enum class Option {
   kMissing,
   kKeepCase,
   kStream,
+  // For text.
+  kSequences,
+  kSegments,
   // The method.
   kAlgorithm,
   kKernel,

@@ -16,6 +16,7 @@
 #include "novikoff/schema.h"
 #include "novikoff/scorecard.h"
 #include "novikoff/separability.h"
+#include "novikoff/sequence.h"
 #include "novikoff/settings.h"
 #include "novikoff/table.h"
 #include "novikoff/train.h"

@@ -5,6 +5,7 @@
 
 #include "novikoff/message.h"
 #include "novikoff/pipeline.h"
+#include "novikoff/sequence.h"
 
 namespace novikoff {
 
@@ -28,6 +29,18 @@ std::string ScorecardJson(const Model& model);
 std::string ExplanationJson(const Explanation& explanation, const Model& model, size_t row);
 std::string SeparabilityJson(const SeparabilityRun& run);
 std::string VerificationJson(const Verification& verification, const Certificate& certificate);
+
+// The same for taggers and segmenters.
+std::string TrainingText(const TaggerRun& run);
+std::string TaggerText(const Tagger& tagger);
+std::string EvalText(const TagEvaluation& evaluation, const Tagger& tagger);
+std::string ExplanationText(const std::vector<TokenExplanation>& tokens, const Tagger& tagger);
+std::string TrainingJson(const TaggerRun& run);
+std::string TaggerJson(const Tagger& tagger);
+std::string EvalJson(const TagEvaluation& evaluation);
+std::string PredictionsJson(const Tagger& tagger, const Sequences& sequences,
+                            std::span<const int32_t> tags);
+std::string ExplanationJson(const std::vector<TokenExplanation>& tokens, const Tagger& tagger);
 
 // A page draws what its result has kept of the rows and of the updates. A model alone has none.
 std::string TrainingHtml(const TrainingRun& run, const Spelling& spell = PlainSpelling,

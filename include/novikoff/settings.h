@@ -6,6 +6,7 @@
 
 #include "novikoff/message.h"
 #include "novikoff/pipeline.h"
+#include "novikoff/sequence.h"
 
 namespace novikoff {
 
@@ -16,12 +17,22 @@ struct Settings {
   Device device = Device::kCpu;
   // Until one is named, an option of the plain hyperplane or of kernels means `averaged`.
   bool names_algorithm = false;
+  // Set if the file has sequences, and is no table.
+  std::optional<TokenKind> tokens;
+  std::vector<Option> given;
 
+  TaggerOptions tagger() const {
+    return {run.train.max_epochs, run.train.margin.value_or(TaggerOptions().margin),
+            run.train.seed};
+  }
   SeparabilityOptions separability() const {
     return {.budget = run.train.budget.value_or(SeparabilityOptions().budget),
             .bias = run.train.bias};
   }
 };
+
+// Throws OptionError if an option was given that only tables take.
+void CheckFitsTagger(const Settings& settings);
 
 // A switch takes "yes" or "no". A list of columns grows with each call. Throws OptionError for text
 // that the option does not take, and for an option that belongs to the front end.

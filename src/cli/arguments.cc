@@ -208,28 +208,32 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
             "For fewest-errors, save the proof, for `novikoff verify`");
   Group(train, "Data", arguments)
       .Setting(Option::kWeight, "COLUMN", "The column of each row's weight");
+  Group text(train, "Text", arguments);
+  text.Switch(Option::kSequences, "Learn to tag: a token and its tag on each line, as in CoNLL");
+  text.Switch(Option::kSegments,
+              "Learn to find words: a sentence on each line, blanks between words");
   AddReport(train, arguments);
   AddMethodOptions(train, arguments);
   AddStudyOptions(train, arguments);
 
   Group predict(
       AddCommand(app, arguments, "predict", "Print each row's class, score and probability, as CSV",
-                 RunPredict, "MODEL"),
+                 RunOnStored<RunPredict, RunPredict>, "MODEL"),
       "Options", arguments);
   predict.Count("--reasons", arguments.reasons, kMaxFeatures,
                 "Add the N columns that push hardest towards each decision");
   predict.List(Option::kKeep, "COLUMNS", "Columns of DATA to copy to the output",
                [&](const std::vector<std::string>& items) { arguments.keep = items; });
 
-  CLI::App& eval =
-      AddCommand(app, arguments, "eval", "Measure a model on labelled rows", RunEval, "MODEL");
+  CLI::App& eval = AddCommand(app, arguments, "eval", "Measure a model on labelled rows",
+                              RunOnStored<RunEval, RunEval>, "MODEL");
   Group(eval, "Data", arguments)
       .Setting(Option::kLabel, "COLUMN", "The label's column [as in training]");
   AddReport(eval, arguments);
 
-  CLI::App& explain =
-      AddCommand(app, arguments, "explain",
-                 "Show a model's scorecard, or the reasons for one decision", RunExplain, "MODEL");
+  CLI::App& explain = AddCommand(app, arguments, "explain",
+                                 "Show a model's scorecard, or the reasons for one decision",
+                                 RunOnStored<RunExplain, RunExplain>, "MODEL");
   Group(explain, "Options", arguments)
       .Count("--row", arguments.row, kMostCount, "The row of DATA to explain, from 1 [1]");
 

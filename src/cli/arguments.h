@@ -30,12 +30,6 @@ struct Arguments {
   std::vector<std::string> keep;
 
   TableSource Data() const { return FileSource(data, settings.file); }
-  // With the cut-off that the options give, if they give one.
-  Model StoredModel() const {
-    Model model = LoadModel(stored);
-    SetCutOff(model, settings.run.cut_off);
-    return model;
-  }
 };
 
 // Returns nothing after --help or --version. Throws OptionError for bad usage.

@@ -57,6 +57,16 @@ void Print(std::string_view text) {
   }
 }
 
+void PrintLines(std::string_view text) {
+  if (isatty(STDOUT_FILENO) == 0) return Print(text);
+  std::string shown;
+  for (size_t end = 0; !text.empty(); text.remove_prefix(std::min(end + 1, text.size()))) {
+    end = std::min(text.find_first_of("\t\r\n"), text.size());
+    (shown += Printable(text.substr(0, end))) += text.substr(end, 1);
+  }
+  Print(shown);
+}
+
 void Note(const std::string& text) {
   ClearProgress();
   WriteError(fmt::format("note: {}\n", Printable(text)));

@@ -11,6 +11,8 @@ namespace novikoff {
 
 // Throws FileError if the write fails.
 void Print(std::string_view text);
+// The same for a file's own lines, which on a terminal are made printable.
+void PrintLines(std::string_view text);
 // The same, but to standard error if a model or a page goes to standard output.
 void PrintResult(std::string_view text, const Arguments& arguments);
 void Note(const std::string& text);

@@ -4,8 +4,7 @@
 
 namespace novikoff {
 
-void RunEval(const Arguments& arguments) {
-  const Model model = arguments.StoredModel();
+void RunEval(const Arguments& arguments, const Model& model) {
   const Context context = ConsoleContext(arguments);
   const EvalResult result =
       Evaluate(model, arguments.Data(), {arguments.settings.table.label, !arguments.report.empty()},

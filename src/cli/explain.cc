@@ -5,10 +5,7 @@
 
 namespace novikoff {
 
-void RunExplain(const Arguments& arguments) {
-  if (arguments.data.empty() && arguments.row)
-    throw OptionError("--row needs DATA, the file that has the row");
-  const Model model = arguments.StoredModel();
+void RunExplain(const Arguments& arguments, const Model& model) {
   if (arguments.data.empty())
     return Print(arguments.json ? ScorecardJson(model) : ScorecardText(model, AsFlag));
 

@@ -30,8 +30,7 @@ double TotalPoints(const Model& model, const Predictions& predictions, size_t ro
   return predictions.scores[at] + model.scorecard()->cut_offs[at % model.plane_count()];
 }
 
-void RunPredict(const Arguments& arguments) {
-  const Model model = arguments.StoredModel();
+void RunPredict(const Arguments& arguments, const Model& model) {
   const Context context = ConsoleContext(arguments);
   Job job(context);
   job.Begin("Scoring");

@@ -6,6 +6,7 @@ namespace novikoff {
 
 void RunTrain(const Arguments& arguments) {
   const Settings& settings = arguments.settings;
+  if (settings.tokens) return TrainOnSequences(arguments);
   RunOptions options = settings.run;
   if (!arguments.report.empty()) options.keep = Keep::kUpdates;
   options.train.keep_proof = !arguments.certificate.empty();

@@ -123,6 +123,8 @@ std::vector<std::string_view> ChoicesOf(Option option) {
     case Option::kHeader:
     case Option::kKeepCase:
     case Option::kStream:
+    case Option::kSequences:
+    case Option::kSegments:
     case Option::kNoBias:
     case Option::kBands:
     case Option::kTrace:
@@ -145,14 +147,29 @@ std::vector<std::string_view> ChoicesOf(Option option) {
   }
 }
 
+void CheckFitsTagger(const Settings& settings) {
+  const Option own =
+      settings.tokens == TokenKind::kCharacters ? Option::kSegments : Option::kSequences;
+  const std::array fitting = {own,           Option::kEncoding,  Option::kLabel, Option::kMargin,
+                              Option::kSeed, Option::kMaxEpochs, Option::kCv};
+  for (const Option option : settings.given) {
+    if (std::ranges::count(fitting, option) == 0)
+      throw OptionError(fmt::format("{} does not go with {}", Mention(option),
+                                    settings.tokens ? Mention(own) : "a model of sequences"));
+  }
+}
+
 void SetOption(Settings& settings, Option option, std::string_view text) {
   const Given given(option, text);
-  auto& [file, table, run, device, names_algorithm] = settings;
+  auto& [file, table, run, device, names_algorithm, tokens, all_given] = settings;
+  if (text != "no") all_given.push_back(option);
   TrainOptions& train = run.train;
   names_algorithm = names_algorithm || option == Option::kAlgorithm;
   if (!names_algorithm && MeansAveraged(option, text)) train.algorithm = Algorithm::kAveraged;
   // clang-format off
   switch (option) {
+    case Option::kSequences: if (given.Yes()) tokens = TokenKind::kWords; break;
+    case Option::kSegments: if (given.Yes()) tokens = TokenKind::kCharacters; break;
     case Option::kEncoding: file.encoding = given.Text(); break;
     case Option::kSeparator: file.separator = kSeparators[given.Choice(kSeparators)]; break;
     case Option::kHeader: file.header = given.Yes(); break;

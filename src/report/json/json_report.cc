@@ -230,13 +230,6 @@ void WriteSeparabilityRun(JsonWriter& json, const SeparabilityRun& run) {
   });
 }
 
-template <class Fill>
-std::string ObjectOf(const Fill& fill) {
-  JsonWriter json;
-  json.Object([&] { fill(json); });
-  return json.Take();
-}
-
 }  // namespace
 
 void WritePlanes(JsonWriter& json, const LinearModel& planes) {
@@ -283,34 +276,39 @@ void WriteEval(JsonWriter& json, const EvalResult& result, const Model& model) {
 }
 
 std::string TrainingJson(const TrainingRun& run) {
-  return ObjectOf([&](JsonWriter& json) { WriteTraining(json, run); });
+  return JsonObjectOf([&](JsonWriter& json) { WriteTraining(json, run); });
 }
 
 std::string EvalJson(const EvalResult& result, const Model& model) {
-  return ObjectOf([&](JsonWriter& json) { WriteEval(json, result, model); });
+  return JsonObjectOf([&](JsonWriter& json) { WriteEval(json, result, model); });
 }
 
 std::string ScorecardJson(const Model& model) {
-  return ObjectOf([&](JsonWriter& json) { WriteScorecard(json, model); });
+  return JsonObjectOf([&](JsonWriter& json) { WriteScorecard(json, model); });
 }
 
 std::string ExplanationJson(const Explanation& explanation, const Model& model, size_t row) {
-  return ObjectOf([&](JsonWriter& json) { WriteExplanation(json, explanation, model, row); });
+  return JsonObjectOf([&](JsonWriter& json) { WriteExplanation(json, explanation, model, row); });
 }
 
 std::string SeparabilityJson(const SeparabilityRun& run) {
-  return ObjectOf([&](JsonWriter& json) { WriteSeparabilityRun(json, run); });
+  return JsonObjectOf([&](JsonWriter& json) { WriteSeparabilityRun(json, run); });
 }
 
 std::string VerificationJson(const Verification& verification, const Certificate& certificate) {
-  return ObjectOf([&](JsonWriter& json) {
+  return JsonObjectOf([&](JsonWriter& json) {
     json.Field("verified", verification.fault.empty());
     json.Field("left_out", ColumnsLeftOut(certificate.schema));
     if (!verification.fault.empty()) return json.Field("reason", verification.fault);
     if (certificate.errors) {
+      json.Field("has_bias", certificate.errors->has_bias);
+      json.Field("zero_is_positive", certificate.errors->zero_is_positive);
+      json.Field("weight_column", certificate.weight_column);
+      json.Field("class_weights", certificate.class_weights);
       json.Field("errors", certificate.errors->errors);
       return json.Field("lower_bound", certificate.errors->lower_bound);
     }
+    json.Field("has_bias", std::ranges::all_of(certificate.results, &Separability::has_bias));
     std::vector<std::optional<bool>> verdicts;
     for (const Separability& result : certificate.results) verdicts.push_back(result.separable);
     verdicts.size() == 1 ? json.Field("separable", verdicts[0]) : json.Field("per_class", verdicts);
