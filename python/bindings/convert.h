@@ -117,6 +117,7 @@ void BindTraining(nb::module_& module);
 void BindSources(nb::module_& module);
 void BindTables(nb::module_& module);
 void BindScorecard(nb::module_& module);
+void BindSequences(nb::module_& module);
 void BindDask(nb::module_& module);
 void BindDaskScorecard(nb::module_& module);
 

@@ -121,7 +121,6 @@ nb::list Columns(const Model& model) {
 
 void BindModel(nb::module_& module) {
   module.def("predict_linear", &PredictLinear);
-  module.def("load", &LoadModel);
   module.def("label_key", &LabelKey);
   nb::class_<Model>(module, "Model")
       .def("__init__", [](Model* model) { new (model) Model{.zero_is_positive = false}; })

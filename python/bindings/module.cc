@@ -69,6 +69,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   python::BindSources(module);
   python::BindTables(module);
   python::BindScorecard(module);
+  python::BindSequences(module);
   python::BindDask(module);
   python::BindDaskScorecard(module);
   module.def("version", &novikoff::Version);

@@ -70,7 +70,7 @@ std::string PageOfRows(const Model& model, const nb::tuple& given, Hardware hard
 void BindRun(nb::module_& module) {
   nb::class_<TrainingRun>(module, "Run")
       .def("result", [](const TrainingRun& run) { return ResultOf(run.result); })
-      .def("json", &TrainingJson)
+      .def("json", static_cast<std::string (*)(const TrainingRun&)>(&TrainingJson))
       .def("next_step", [](const TrainingRun& run) { return NextStep(run, AsKeyword); })
       .def("page",
            [](const TrainingRun& run, Hardware hardware) {

@@ -8,6 +8,7 @@ from novikoff._messages import DataError, DataWarning
 from novikoff._perceptron import Perceptron
 from novikoff._scorecard import Scorecard
 from novikoff._separability import Separability, WeightedRow, separability
+from novikoff._sequences import Segmenter, Tagger
 from novikoff._sources import File
 from novikoff._train import train
 
@@ -22,7 +23,9 @@ __all__ = [
     "Perceptron",
     "PocketPerceptron",
     "Scorecard",
+    "Segmenter",
     "Separability",
+    "Tagger",
     "VotedPerceptron",
     "WeightedRow",
     "load",

@@ -13,9 +13,10 @@ from novikoff._kernel import KernelPerceptron, VotedPerceptron
 from novikoff._linear import AveragedPerceptron, FewestErrorsClassifier, PocketPerceptron
 from novikoff._perceptron import Perceptron
 from novikoff._scorecard import scorecard_like
+from novikoff._sequences import Segmenter, Tagger, estimator_of_tagger
 
 
-def load(path: str | os.PathLike[str]) -> Classifier:
+def load(path: str | os.PathLike[str]) -> Classifier | Tagger | Segmenter:
     """Read a model file, from the command line or from `save`, as a fitted estimator.
 
     It scores a path or a data frame of the raw columns. One that was trained on LIBSVM also takes
@@ -23,6 +24,8 @@ def load(path: str | os.PathLike[str]) -> Classifier:
     parameters have their defaults.
     """
     model = _core.load(path)
+    if isinstance(model, _core.Tagger):
+        return estimator_of_tagger(model)
     return estimator_of(model, _inputs.typed_classes(model))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,6 +15,7 @@ from novikoff import _core, _inputs, _sources
 from novikoff._base import Classifier
 from novikoff._load import estimator_of
 from novikoff._messages import DataWarning, warn
+from novikoff._sequences import Segmenter, Tagger, estimator_of_tagger
 
 _COLUMN_OPTIONS = (
     "label",
@@ -36,7 +38,7 @@ def train(
     certificate: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     **options: Any,
-) -> Classifier:
+) -> Classifier | Tagger | Segmenter:
     """Learn from a path or a data frame as `novikoff train` does, and return the fitted estimator.
 
     The options are the command line's, with underscores: `algorithm="pla"`, `cv=5`,
@@ -52,6 +54,20 @@ def train(
     if certificate is not None:
         settings.keep_proof()
     hardware = _inputs.as_hardware(threads, options.get("device") or "cpu")
+    if options.get("sequences") or options.get("segments"):
+        if not _sources.is_path(data) or report or certificate:
+            raise ValueError(
+                "sequences and segments take a path, and have no report or certificate"
+            )
+        _sources.set_option(settings, "encoding", getattr(data, "encoding", None))
+        model, fields = _core.train_tagger_on_file(data, test, settings, hardware)
+        tagger = estimator_of_tagger(model)
+        given = _parameters_of(options) | {"n_jobs": threads}
+        tagger.set_params(**{name: given[name] for name in tagger.get_params() if name in given})
+        tagger.training_ = json.loads(fields)
+        if output is not None:
+            tagger.save(output)
+        return tagger
     tested = None if test is None else _sources.source_of(test, settings)
     source = _sources.source_of(data, settings)
     run = _core.train_table(source, settings, tested, report is not None, hardware)
