@@ -27,7 +27,7 @@ if(NOVIKOFF_BUILD_TESTS)
 endif()
 
 if(NOVIKOFF_BUILD_FUZZERS)
-  foreach(name table libsvm arff xlsx model)
+  foreach(name table libsvm arff xlsx sequences model)
     add_executable(fuzz_${name} fuzz/${name}.cc fuzz/harness.cc)
     target_link_libraries(fuzz_${name} PRIVATE novikoff_core)
     set_target_properties(fuzz_${name} PROPERTIES UNITY_BUILD OFF)

@@ -7,7 +7,12 @@ namespace {
 constexpr size_t kMostFeatures = 1000;
 
 void UseModel(std::string_view json) {
-  const novikoff::Model model = novikoff::ModelFromJson(json);
+  const novikoff::ModelOrTagger stored = novikoff::ModelOrTaggerFromJson(json);
+  if (const auto* tagger = std::get_if<novikoff::Tagger>(&stored)) {
+    return novikoff::TagFile(*tagger, {novikoff::fuzz::AsFile("to Oslo\n")},
+                             [](std::string_view) {}, {.threads = 1});
+  }
+  const auto& model = std::get<novikoff::Model>(stored);
   if (model.feature_count > kMostFeatures) return;
   const std::vector<double> row(model.feature_count, 1);
   novikoff::Explain(model, novikoff::Matrix::Dense(row.data(), 1, row.size()), 0);
@@ -19,9 +24,10 @@ void UseModel(std::string_view json) {
 void UseCertificate(std::string_view json) {
   const std::vector<double> values = {0, 0, 0, 1, 1, 0, 1, 1};
   const std::vector<int32_t> labels = {0, 1, 1, 0};
-  for (const novikoff::Separability& claim : novikoff::CertificateFromJson(json).results) {
-    novikoff::Verify(claim, {novikoff::Matrix::Dense(values.data(), 4, 2), labels});
-  }
+  const novikoff::Dataset data = {novikoff::Matrix::Dense(values.data(), 4, 2), labels};
+  const novikoff::Certificate certificate = novikoff::CertificateFromJson(json);
+  for (const novikoff::Separability& claim : certificate.results) novikoff::Verify(claim, data);
+  if (certificate.errors) novikoff::Verify(*certificate.errors, data);
 }
 
 }  // namespace
