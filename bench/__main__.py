@@ -24,6 +24,7 @@ MODULES = {
     "accuracy": "quality",
     "fewest": "fewest_errors",
     "scorecards": "scorecards",
+    "sequences": "sequences",
     "cluster": "cluster",
     "cpp": "wide",
     "gpu": "gpu",
