@@ -1,6 +1,8 @@
 #include <cstdlib>
 
 #include "harness.h"
+#include "novikoff/error.h"
+#include "novikoff/sequence.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, size_t size) {
   using novikoff::TokenKind;
