@@ -10,10 +10,10 @@
 
 namespace novikoff {
 
-// One column of a linear model or a scorecard, or one support row of another.
+// One column of a linear model or a scorecard, one term of a text, or one support row.
 struct Contribution {
   std::string feature;
-  // The row's number or category; for a support row, its kernel value with the row. A table's
+  // The row's number, category or term; for a support row, its kernel value with the row. A table's
   // missing number is NaN.
   double number = 0;
   std::string category;

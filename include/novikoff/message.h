@@ -26,6 +26,7 @@ enum class Option {
   kIgnore,
   kCategorical,
   kNumeric,
+  kText,
   kMissing,
   kKeepCase,
   kStream,

@@ -37,19 +37,19 @@ inline constexpr auto kNames<Source> = std::to_array<std::string_view>({"array",
                                                                         "libsvm"});
 template <>
 inline constexpr auto kNames<Role> = std::to_array<std::string_view>({"number", "category", "id",
-                                                                      "ignored", "label"});
+                                                                      "ignored", "label", "text"});
 
 template <>
 inline constexpr auto kNames<Option> = std::to_array<std::string_view>(
-    {"encoding",   "separator",   "header",    "decimal",     "sheet",        "label",
-     "positive",   "weight",      "ignore",    "categorical", "numeric",      "missing",
-     "keep_case",  "stream",      "sequences", "segments",    "algorithm",    "kernel",
-     "gamma",      "degree",      "coef0",     "order",       "zero_score",   "eta",
-     "margin",     "scale",       "no_bias",   "init",        "class_weight", "seed",
-     "max_epochs", "max_updates", "budget",    "increasing",  "decreasing",   "bands",
-     "threshold",  "cost",        "cv",        "repeat",      "trace",        "trace_limit",
-     "device",     "row",         "reasons",   "keep",        "report",       "json",
-     "command"});
+    {"encoding",    "separator",  "header",      "decimal",     "sheet",      "label",
+     "positive",    "weight",     "ignore",      "categorical", "numeric",    "text",
+     "missing",     "keep_case",  "stream",      "sequences",   "segments",   "algorithm",
+     "kernel",      "gamma",      "degree",      "coef0",       "order",      "zero_score",
+     "eta",         "margin",     "scale",       "no_bias",     "init",       "class_weight",
+     "seed",        "max_epochs", "max_updates", "budget",      "increasing", "decreasing",
+     "bands",       "threshold",  "cost",        "cv",          "repeat",     "trace",
+     "trace_limit", "device",     "row",         "reasons",     "keep",       "report",
+     "json",        "command"});
 static_assert(kNames<Option>.size() == static_cast<size_t>(Option::kCommand) + 1);
 template <>
 inline constexpr auto kNames<Code> = std::to_array<std::string_view>(

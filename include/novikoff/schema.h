@@ -12,16 +12,22 @@ namespace novikoff {
 enum class Source { kArray, kTable, kLibsvm };
 
 // A number is one feature and a category column is one 0/1 feature per category, but see
-// Schema::keeps_cells. The rest give none.
-enum class Role { kNumber, kCategory, kId, kIgnored, kLabel };
+// Schema::keeps_cells. Text is one feature per term. The rest give none.
+enum class Role { kNumber, kCategory, kId, kIgnored, kLabel, kText };
 
 struct Column {
   std::string name;
   Role role = Role::kNumber;
-  // The empty string is the category of missing cells.
+  // The empty string is the category of missing cells. In a Table, a column of text has its
+  // different texts here.
   std::vector<std::string> categories = {};
   // The currency or percent sign that its numbers had, if any.
   std::string unit = {};
+  // Of a column of text: its words and pairs of words, how many training rows had each, and how
+  // many there were in all.
+  std::vector<std::string> terms = {};
+  std::vector<uint64_t> term_rows = {};
+  uint64_t text_rows = 0;
 
   bool operator==(const Column&) const = default;
 };

@@ -41,13 +41,13 @@ void SetCosts(Model& model, std::span<const double> costs);
 double ThresholdOf(const Model& model);
 
 struct CardLine {
-  // A knot such as "25", a band such as "25 to under 40", a category, or "(missing)".
+  // A knot such as "25", a band such as "25 to under 40", a category, a term, or "(missing)".
   std::string value;
   // The knot, or where the band starts. NaN for the other lines.
   double knot = 0;
   // One per plane.
   std::span<const double> points;
-  // The training rows of the category or the band, or from this knot up to the next.
+  // The training rows of the category, the term or the band, or from this knot up to the next.
   double rows = 0;
 };
 
@@ -59,10 +59,14 @@ struct CardColumn {
   // How far its points lie from their mean, on average over the training rows.
   double importance = 0;
   std::vector<CardLine> lines;
+  // A text's lines are its terms, the most telling first, with the points of a text that has no
+  // other. Its importance is the sum of theirs.
+  bool is_text = false;
 };
 
 // The `most` columns of greatest importance, in that order. They refer to the model.
-std::vector<CardColumn> CardOf(const Model& model, size_t most = SIZE_MAX);
+std::vector<CardColumn> CardOf(const Model& model, size_t most = SIZE_MAX,
+                               size_t most_terms = SIZE_MAX);
 
 // The hyperplane over the encoded features, which are the card's lines. A row has a 1 for its
 // category or band, and for a curve shares a 1 between the two knots around its number.

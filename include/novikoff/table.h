@@ -64,6 +64,8 @@ struct TableOptions {
   std::vector<std::string> ignore = {};
   std::vector<std::string> categorical = {};
   std::vector<std::string> numeric = {};
+  // Columns whose words are features. Without any, text is used only if nothing else is left.
+  std::vector<std::string> text = {};
   // Replaces the usual words for a missing value. It may hold numbers.
   std::optional<std::vector<std::string>> missing = {};
   // Whether words that differ only by letter case are different. If it is unset they are the same,

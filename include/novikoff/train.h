@@ -47,6 +47,8 @@ struct ScorecardOptions {
   std::vector<uint32_t> categories = {};
   // 1 if the positive class's probability may only rise with the feature, -1 if it may only fall.
   std::vector<int8_t> directions = {};
+  // 1 for a term of a text, whose values lie from 0 to 1. Its points are in proportion to them.
+  std::vector<uint8_t> is_term = {};
   // For the notes.
   std::vector<std::string> names = {};
   // Steps of whole points, instead of curves.

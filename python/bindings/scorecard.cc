@@ -1,4 +1,5 @@
 // What only a scorecard has, and the reasons of any model that adds up by column.
+#include <numeric>
 #include <unordered_map>
 
 #include "pickling.h"
@@ -73,6 +74,19 @@ const ScorecardModel& CardIn(const Model& model) {
   return *model.scorecard();
 }
 
+// For each column but the label, the sum of its features' values.
+nb::object ByColumn(const Model& model, const std::vector<double>& values) {
+  if (model.schema.columns.empty()) return ToNumpy(values);
+  std::vector<double> sums;
+  auto next = values.begin();
+  for (const Column& column : model.schema.columns) {
+    const bool is_one = column.role == Role::kNumber || column.role == Role::kCategory;
+    const auto first = std::exchange(next, next + (is_one ? 1 : std::ssize(column.terms)));
+    if (column.role != Role::kLabel) sums.push_back(std::accumulate(first, next, 0.0));
+  }
+  return ToNumpy(std::move(sums));
+}
+
 }  // namespace
 
 void BindScorecard(nb::module_& module) {
@@ -88,8 +102,10 @@ void BindScorecard(nb::module_& module) {
   module.def("card_lines", &LinesOf);
   module.def("threshold_of", &ThresholdOf);
   module.def("has_bands", [](const Model& model) { return CardIn(model).has_bands; });
-  module.def("directions", [](const Model& model) { return ToNumpy(CardIn(model).directions); });
-  module.def("importances", [](const Model& model) { return ToNumpy(CardIn(model).importances); });
+  module.def("directions",
+             [](const Model& model) { return ByColumn(model, CardIn(model).directions); });
+  module.def("importances",
+             [](const Model& model) { return ByColumn(model, CardIn(model).importances); });
   module.def("base_points", [](const Model& model) { return ToNumpy(CardIn(model).base_points); });
   module.def("hyperplane", [](const Model& model) {
     LinearModel linear = HyperplaneOf(model);

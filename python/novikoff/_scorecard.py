@@ -132,14 +132,8 @@ class Scorecard(Classifier):
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
-        """A column that was left out, such as an ID, has none."""
-        importances = _core.importances(self._fitted_model())
-        roles = [role for _, role in self._model.columns if role != "label"]
-        if not roles:
-            return importances
-        spread = np.zeros(len(roles))
-        spread[np.isin(roles, ["number", "category"])] = importances
-        return spread
+        """A column that was left out, such as an ID, has none. A text has its terms' sum."""
+        return _core.importances(self._fitted_model())
 
     @property
     def coef_(self) -> NDArray[np.float64]:  # type: ignore[override]
@@ -222,14 +216,12 @@ class Scorecard(Classifier):
 
 def scorecard_like(model: _core.Model, classes: NDArray[Any]) -> Scorecard:
     """An unfitted estimator with the shape and the cut-off of a saved card."""
-    given = [column for column in model.columns if column[1] != "label"]
-    columns = [
-        name if model.has_header else position
-        for position, (name, role) in enumerate(given)
-        if role in ("number", "category")
-    ] or list(range(model.feature_count))
+    names = [name for name, role in model.columns if role != "label" and model.has_header]
     directions = _core.directions(model)
-    up, down = ([columns[j] for j in np.flatnonzero(directions == sign)] for sign in (1, -1))
+    up, down = (
+        [names[j] if names else int(j) for j in np.flatnonzero(directions == sign)]
+        for sign in (1, -1)
+    )
     # Where all classes tie, each one's probability is in inverse proportion to its cost.
     tied = _core.probabilities(model, np.zeros(1 if len(classes) == 2 else len(classes)))
     costs = dict(zip(classes.tolist(), (tied.max() / tied).tolist(), strict=False))

@@ -23,6 +23,7 @@ _COLUMN_OPTIONS = (
     "ignore",
     "categorical",
     "numeric",
+    "text",
     "increasing",
     "decreasing",
 )

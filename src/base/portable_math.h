@@ -47,17 +47,4 @@ inline double Log(double value) {
 // The probability that has these log-odds.
 [[gnu::always_inline]] inline double Logistic(double log_odds) { return 1 / (1 + Exp(-log_odds)); }
 
-// Turns the classes' log-odds into their probabilities. A single value is the positive class's.
-inline void ToProbabilities(double* values, size_t count) {
-  if (count == 1) {
-    values[0] = Logistic(values[0]);
-    return;
-  }
-  const double top = *std::max_element(values, values + count);
-  for (size_t k = 0; k < count; ++k) values[k] = Exp(values[k] - top);
-  double sum = 0;
-  for (size_t k = 0; k < count; ++k) sum += values[k];
-  for (size_t k = 0; k < count; ++k) values[k] /= sum;
-}
-
 }  // namespace novikoff

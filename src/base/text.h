@@ -9,6 +9,7 @@
 
 namespace novikoff {
 
+bool IsAscii(std::string_view text);
 // Valid UTF-8, with no NUL.
 bool IsText(std::string_view bytes);
 

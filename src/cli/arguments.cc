@@ -106,6 +106,8 @@ void AddColumnOptions(Group data) {
             "Columns to read as categories, though they hold numbers or IDs");
   data.List(Option::kNumeric, "COLUMNS",
             "Columns to read as numbers, though they look like codes or IDs");
+  data.List(Option::kText, "COLUMNS",
+            "Columns of text, whose words and word pairs become features");
   data.List(
       Option::kMissing, "VALUES",
       "What stands for a missing value, besides an empty cell [?,NA,N/A,NaN,null and the like]");

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 #include "matrix/checks.h"
 #include "matrix/row_scaler.h"
 #include "model/model_check.h"
@@ -34,8 +32,12 @@ ColumnTerms::ColumnTerms(const Model& model)
       [&](const ScorecardModel& card) {
         typical_ = card.typical;
         card_scorer_.emplace(model);
-        all_columns_.resize(model.feature_count);
-        std::iota(all_columns_.begin(), all_columns_.end(), 0);
+        for (uint32_t column = 0; column < columns(); ++column) {
+          const FeatureBlock& block = map_.blocks()[column];
+          column_of_.resize(block.first + block.count, column);
+          if (block.encoding != Encoding::kTerms)
+            whole_columns_.push_back(static_cast<uint32_t>(block.first));
+        }
       });
   typical_.resize(model.feature_count);
 }
@@ -46,9 +48,9 @@ double ColumnTerms::Weight(size_t feature, const Difference& lead) const {
          (lead.minus == kNoPlane ? 0 : weights[lead.minus * model_.feature_count]);
 }
 
-double ColumnTerms::Points(size_t column, double cell, const Difference& lead) const {
+double ColumnTerms::Points(size_t feature, double cell, const Difference& lead) const {
   const ScorecardModel& card = *model_.scorecard();
-  const Position position = ColumnLines(card.layout, column).Find(cell);
+  const Position position = ColumnLines(card.layout, feature).Find(cell);
   return PointsAt(card, position, lead.plus) -
          (lead.minus == kNoPlane ? 0 : PointsAt(card, position, lead.minus));
 }
@@ -68,6 +70,13 @@ void ColumnTerms::AddLinear(const Matrix& rows, size_t row, const Difference& le
   CopyRow(rows, row, x.data());
   for (size_t column = 0; column < columns(); ++column) {
     const FeatureBlock& block = map_.blocks()[column];
+    if (block.encoding == Encoding::kTerms) {
+      for (size_t k = 0; k < block.count; ++k) {
+        if (const double value = x[block.first + k]; value != 0)
+          terms.push_back({column, static_cast<double>(k), Weight(block.first + k, lead) * value});
+      }
+      continue;
+    }
     const bool is_number = block.encoding == Encoding::kNumber;
     ColumnTerm& term = terms.emplace_back(ColumnTerm{column, is_number ? x[block.first] : NAN});
     for (size_t j = block.first; j < block.first + block.count && !std::isnan(x[j]); ++j) {
@@ -80,10 +89,14 @@ void ColumnTerms::AddLinear(const Matrix& rows, size_t row, const Difference& le
 void ColumnTerms::Add(const Matrix& rows, size_t row, const Difference& lead, bool every_column,
                       std::vector<ColumnTerm>& terms) const {
   if (!card_scorer_) return AddLinear(rows, row, lead, terms);
-  ForEachCell(rows, row, every_column ? all_columns_ : card_scorer_->dense_columns(),
-              [&](size_t j, double cell) {
-                terms.push_back({j, cell, Points(j, cell, lead) - Points(j, typical_[j], lead)});
-              });
+  ForEachCell(
+      rows, row, every_column ? whole_columns_ : card_scorer_->dense_columns(),
+      [&](size_t j, double cell) {
+        const FeatureBlock& block = map_.blocks()[column_of_[j]];
+        const bool is_text = block.encoding == Encoding::kTerms;
+        terms.push_back({column_of_[j], is_text ? static_cast<double>(j - block.first) : cell,
+                         Points(j, cell, lead) - Points(j, typical_[j], lead)});
+      });
 }
 
 std::vector<ColumnTerm> ColumnTerms::All(const Matrix& rows, size_t row,
@@ -103,14 +116,16 @@ void ColumnTerms::AddReasons(const Matrix& rows, size_t row, const Predictions& 
   const double sign = planes == 1 && predicted == 0 ? -1 : 1;
   const std::span own = std::span(reasons).subspan(first);
   count = std::min(count, own.size());
-  std::ranges::partial_sort(
-      own, own.begin() + static_cast<ptrdiff_t>(count), {},
-      [&](const ColumnTerm& term) { return std::pair(-sign * term.contribution, term.column); });
+  std::ranges::partial_sort(own, own.begin() + static_cast<ptrdiff_t>(count), {},
+                            [&](const ColumnTerm& term) {
+                              return std::tuple(-sign * term.contribution, term.column, term.cell);
+                            });
   reasons.resize(first + count);
 }
 
 std::string ColumnTerms::Category(const ColumnTerm& term) const {
   const Column& column = *map_.blocks()[term.column].column;
+  if (column.role == Role::kText) return column.terms[static_cast<size_t>(term.cell)];
   if (column.role != Role::kCategory) return "";
   const bool is_seen = term.cell >= 0 && term.cell < static_cast<double>(column.categories.size());
   return is_seen ? CategoryLabel(column, static_cast<size_t>(term.cell)) : "(not seen in training)";
@@ -123,7 +138,7 @@ Contribution ColumnTerms::Describe(const ColumnTerm& term) const {
   if (entry.category.empty()) {
     entry.number = term.cell;
     entry.typical = typical;
-  } else if (card_scorer_) {
+  } else if (card_scorer_ && map_.blocks()[term.column].encoding != Encoding::kTerms) {
     entry.typical_category = Category({term.column, typical});
   }
   return entry;

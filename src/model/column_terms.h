@@ -14,7 +14,7 @@ namespace novikoff {
 
 struct ColumnTerm {
   size_t column = 0;
-  // The number, or the category's place. NaN if it is missing, or unseen.
+  // The number, or the place of the category or the text's term. NaN if it is missing, or unseen.
   double cell = 0;
   double contribution = 0;
 };
@@ -29,7 +29,8 @@ class ColumnTerms {
 
   // The typical row's score.
   double Baseline(const Difference& lead) const;
-  // Every column's term, in their order. A linear model's missing number may be NaN.
+  // Every column's term, in their order, and one for each term that a text has. A linear model's
+  // missing number may be NaN.
   std::vector<ColumnTerm> All(const Matrix& rows, size_t row, const Difference& lead) const;
   // Appends the `count` that push hardest towards the predicted class. On a wide scorecard it
   // passes over the zeros of sparse columns, so there may be fewer.
@@ -38,7 +39,7 @@ class ColumnTerms {
 
   size_t columns() const { return map_.blocks().size(); }
   const std::string& Name(size_t column) const { return map_.blocks()[column].column->name; }
-  // The term's category, or nothing for a number.
+  // The term's category or words, or nothing for a number.
   std::string Category(const ColumnTerm& term) const;
   Contribution Describe(const ColumnTerm& term) const;
 
@@ -48,12 +49,14 @@ class ColumnTerms {
   void AddLinear(const Matrix& rows, size_t row, const Difference& lead,
                  std::vector<ColumnTerm>& terms) const;
   double Weight(size_t feature, const Difference& lead) const;
-  double Points(size_t column, double cell, const Difference& lead) const;
+  double Points(size_t feature, double cell, const Difference& lead) const;
 
   const Model& model_;
   FeatureMap map_;
   std::vector<double> typical_;
-  std::vector<uint32_t> all_columns_;
+  // Of a scorecard: the features that are no text's, and the column of each feature.
+  std::vector<uint32_t> whole_columns_;
+  std::vector<uint32_t> column_of_;
   std::optional<CardScorer> card_scorer_;
 };
 

@@ -37,7 +37,8 @@ class Explainer {
   }
 
   // The contributions are in the model's own order. `filled` is the row without its gaps.
-  Explanation Explain(const Matrix& row, const Matrix& filled) const {
+  // `by_column` adds up those of a text's terms.
+  Explanation Explain(const Matrix& row, const Matrix& filled, bool by_column = false) const {
     const Predictions predictions = scorer_.Predict(filled, job_);
     const int32_t predicted = predictions.classes[0];
     const Difference lead = LeadOf(predictions.scores, predicted);
@@ -52,14 +53,21 @@ class Explainer {
       return explanation;
     }
     explanation.baseline = terms_->Baseline(lead);
-    for (const ColumnTerm& term : terms_->All(row, 0, lead))
-      explanation.contributions.push_back(terms_->Describe(term));
+    for (size_t column = 0; column < terms_->columns() && by_column; ++column)
+      explanation.contributions.push_back({terms_->Name(column)});
+    for (const ColumnTerm& term : terms_->All(row, 0, lead)) {
+      if (by_column) {
+        explanation.contributions[term.column].contribution += term.contribution;
+      } else {
+        explanation.contributions.push_back(terms_->Describe(term));
+      }
+    }
     return explanation;
   }
 
   Explanation Explain(const Matrix& rows, size_t row) const {
     const Matrix one = SliceRows(rows, row, row + 1);
-    return Explain(one, one);
+    return Explain(one, one, true);
   }
 
  private:

@@ -89,6 +89,11 @@ void CheckSchema(const Schema& schema, size_t feature_count, size_t class_count)
   for (const Column& column : schema.columns) {
     Require(column.role == Role::kCategory || column.categories.empty(),
             "only a category column has categories");
+    Require(column.terms.size() == column.term_rows.size() &&
+                (column.role == Role::kText || column.terms.empty()) &&
+                std::ranges::all_of(column.term_rows,
+                                    [&](uint64_t rows) { return rows <= column.text_rows; }),
+            "a column of text needs a count of rows for each term");
   }
   if (schema.source == Source::kLibsvm) {
     Require(schema.columns.empty() && schema.indices.size() == feature_count && feature_count > 0 &&

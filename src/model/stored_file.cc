@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "novikoff/context.h"
+#include "table/feature_map.h"
 
 namespace novikoff {
 
@@ -11,6 +12,7 @@ constexpr uint64_t kNewestVersion = 2;
 
 void WriteHeading(JsonWriter& json, std::string_view kind, const Schema& schema,
                   bool needs_version_2) {
+  needs_version_2 = needs_version_2 || HasText(schema);
   json.Field("format", fmt::format("novikoff-{}", kind));
   json.Field(
       "version",
@@ -46,6 +48,10 @@ void WriteSchema(JsonWriter& json, const Schema& schema) {
     json.Field("role", column.role);
     if (!column.unit.empty()) json.Field("unit", column.unit);
     if (column.role == Role::kCategory) json.Field("categories", column.categories);
+    if (column.role != Role::kText) return;
+    json.Field("terms", column.terms);
+    json.Field("term_rows", column.term_rows);
+    json.Field("text_rows", column.text_rows);
   });
   json.Field("indices", schema.indices);
   json.Field("means", schema.means);
@@ -67,6 +73,10 @@ Schema ReadSchema(const JsonValue& root) {
     column.role = item["role"].Name<Role>();
     if (item.Has("unit")) column.unit = item["unit"].Text();
     if (column.role == Role::kCategory) column.categories = item["categories"].Texts();
+    if (column.role != Role::kText) continue;
+    column.terms = item["terms"].Texts();
+    column.term_rows = item["term_rows"].Counts<uint64_t>();
+    column.text_rows = item["text_rows"].Count(uint64_t{1} << 53U);
   }
   schema.indices = root["indices"].Counts<int64_t>();
   schema.means = root["means"].Numbers();

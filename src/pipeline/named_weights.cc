@@ -78,8 +78,10 @@ ScorecardOptions ScorecardOptionsFor(const Schema& schema, size_t feature_count,
   ScorecardOptions card;
   const FeatureMap map(schema, feature_count);
   for (const FeatureBlock& block : map.blocks()) {
-    card.names.push_back(block.column->name);
-    card.categories.push_back(static_cast<uint32_t>(block.column->categories.size()));
+    const size_t end = block.first + block.count;
+    card.names.resize(end, block.column->name);
+    card.categories.resize(end, static_cast<uint32_t>(block.column->categories.size()));
+    card.is_term.resize(end, static_cast<uint8_t>(block.encoding == Encoding::kTerms));
   }
   if (increasing.empty() && decreasing.empty()) return card;
 
@@ -91,8 +93,10 @@ ScorecardOptions ScorecardOptionsFor(const Schema& schema, size_t feature_count,
         if (!GivesFeatures(schema.columns.at(position)))
           throw DataError(fmt::format("the model does not use {}, so it cannot be constrained",
                                       Quoted(schema.columns[position].name)));
-        feature = static_cast<size_t>(
-            std::ranges::count_if(std::span(schema.columns).first(position), GivesFeatures));
+        const Column* column = &schema.columns[position];
+        if (column->role == Role::kText)
+          throw DataError(Quoted(column->name) + " is text, so it cannot be constrained");
+        feature = std::ranges::find(map.blocks(), column, &FeatureBlock::column)->first;
       }
       if (std::exchange(card.directions.at(feature), sign) == -sign)
         throw OptionError(Quoted(card.names[feature]) +
@@ -104,8 +108,10 @@ ScorecardOptions ScorecardOptionsFor(const Schema& schema, size_t feature_count,
 
 Encoder FitEncoder(const Table& table, const RunOptions& options, RowList rows,
                    const Context& context) {
-  // A scorecard's encoder learns nothing from the rows, so a fold can share the table's cells.
-  return IsScorecard(options.train) ? Encoder::FitCells(table) : Encoder::Fit(table, rows, context);
+  if (!IsScorecard(options.train)) return Encoder::Fit(table, rows, context);
+  // But for a text's terms, a scorecard's encoder learns nothing from the rows, so a fold can share
+  // the table's cells.
+  return Encoder::FitCells(table, HasText(table.schema()) ? rows : RowList(), context);
 }
 
 TrainOptions SettleOptions(const RunOptions& options, const Encoder& encoder,

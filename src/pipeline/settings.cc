@@ -179,6 +179,7 @@ void SetOption(Settings& settings, Option option, std::string_view text) {
     case Option::kPositive: table.positive.push_back(given.Text()); break;
     case Option::kWeight: table.weight = given.Text(); break;
     case Option::kIgnore: table.ignore.emplace_back(text); break;
+    case Option::kText: table.text.emplace_back(text); break;
     case Option::kCategorical: table.categorical.emplace_back(text); break;
     case Option::kNumeric: table.numeric.emplace_back(text); break;
     case Option::kMissing: AddMissing(text, table); break;

@@ -75,12 +75,15 @@ std::string AdviceOnLearning(const TrainingRun& run, const Spelling& spell) {
 
 std::string DescribeCard(const Model& model, const ScorecardModel& card) {
   std::vector<std::string> names;
-  for (const CardColumn& column : CardOf(model, 5)) names.push_back(Quoted(column.name));
-  return fmt::format("a scorecard of {}{}. By importance: {}{}", Count(card.rows.size(), "line"),
-                     card.has_bands ? " and whole points" : "", fmt::join(names, ", "),
-                     model.feature_count > names.size()
-                         ? " and " + Grouped(model.feature_count - names.size()) + " more"
-                         : "");
+  const size_t columns = FeatureMap(model.schema, model.feature_count).blocks().size();
+  size_t lines = card.rows.size();
+  // A term is stored with a line for its absence, which no one is shown.
+  for (const Column& column : model.schema.columns) lines -= column.terms.size();
+  for (const CardColumn& column : CardOf(model, 5, 0)) names.push_back(Quoted(column.name));
+  return fmt::format(
+      "a scorecard of {}{}. By importance: {}{}", Count(lines, "line"),
+      card.has_bands ? " and whole points" : "", fmt::join(names, ", "),
+      columns > names.size() ? " and " + Grouped(columns - names.size()) + " more" : "");
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "table/encoder.h"
 #include "table/inference/column_type.h"
 #include "table/inference/index_set.h"
+#include "table/text_terms.h"
 
 namespace novikoff {
 namespace {
@@ -95,11 +96,15 @@ class ColumnEncoder : public ChunkEncoder {
         positions_(positions),
         keeps_gaps_(keeps_gaps),
         features_(schema) {
-    for (const FeatureBlock& block : features_.blocks()) finders_.emplace_back(*block.column, plan);
+    for (const FeatureBlock& block : features_.blocks()) {
+      finders_.emplace_back(*block.column, plan);
+      term_finders_.emplace_back(*block.column);
+    }
   }
 
   OwnedMatrix Encode(CellReader& chunk, Surprises& surprises, Job& job) const override {
     CellMap map = {.codes = std::vector<std::vector<int32_t>>(positions_.size()),
+                   .texts = std::vector<MatrixBuffer>(positions_.size()),
                    .is_plain = true,
                    .keeps_gaps = keeps_gaps_};
     for (size_t k = 0; k < positions_.size(); ++k) {
@@ -110,14 +115,20 @@ class ColumnEncoder : public ChunkEncoder {
       if (chunk.words[slot].size() == 0) continue;
       // What each word's cells become.
       std::vector<double> values;
+      std::vector<std::string_view> texts;
       for (const WordList::Word& word : chunk.words[slot].words()) {
         if (column.role == Role::kNumber) {
           values.push_back(NumberOf(word, k, surprises));
+          continue;
+        }
+        values.push_back(static_cast<double>(values.size()));
+        if (column.role == Role::kText) {
+          texts.push_back(plan_.missing.Has(word.text) ? std::string_view() : word.text);
         } else {
-          values.push_back(static_cast<double>(values.size()));
           map.codes[k].push_back(CodeOf(word, k, surprises));
         }
       }
+      if (!texts.empty()) map.texts[k] = term_finders_[k].Find(texts, job);
       Buffer<double>& cells = chunk.batch.cells.values;
       for (size_t at = slot; at < cells.size(); at += plan_.slot_count) {
         if (std::isnan(cells[at])) cells[at] = values[WordOf(cells[at])];
@@ -175,6 +186,7 @@ class ColumnEncoder : public ChunkEncoder {
   const std::vector<size_t>& positions_;
   bool keeps_gaps_;
   FeatureMap features_;
+  std::vector<TermFinder> term_finders_;
   std::vector<CategoryFinder> finders_;
 };
 

@@ -7,6 +7,7 @@
 #include "matrix/checks.h"
 #include "table/scoring.h"
 #include "table/table_data.h"
+#include "table/text_terms.h"
 
 namespace novikoff {
 namespace {
@@ -55,12 +56,24 @@ std::vector<Tally> TallyColumns(const TableData& table, RowList chosen, Job& job
   return tallies;
 }
 
+// Chooses the terms from the texts that the rows had, and returns the features of all texts. A term
+// gets no mean, so the typical row has no words.
+MatrixBuffer FitTerms(const Tally& tally, Column& column, Schema& schema, Job& job) {
+  const std::vector<std::string> texts = std::exchange(column.categories, {});
+  ChooseTerms(texts, tally.categories, schema.classes.size(), column, job);
+  schema.means.resize(schema.means.size() + column.terms.size());
+  return TermFinder(column).Find({texts.begin(), texts.end()}, job);
+}
+
 // Keeps the categories that the rows had, and gives the schema its means.
-void ApplyTallies(const std::vector<Tally>& tallies, size_t rows, Schema& schema, CellMap& map) {
+void ApplyTallies(const std::vector<Tally>& tallies, size_t rows, Schema& schema, CellMap& map,
+                  Job& job) {
   auto tally = tallies.begin();
   for (Column& column : schema.columns) {
     if (!GivesFeatures(column)) continue;
     if (column.role == Role::kNumber) schema.means.push_back(tally->Mean());
+    map.texts.push_back(column.role == Role::kText ? FitTerms(*tally, column, schema, job)
+                                                   : MatrixBuffer());
     std::vector<int32_t>& codes = map.codes.emplace_back(column.categories.size(), -1);
     std::vector<std::string> seen;
     for (size_t k = 0; k < codes.size(); ++k) {
@@ -110,6 +123,10 @@ void EncodeRow(std::span<const FeatureBlock> blocks, const double* means, const 
         } else {
           for (const auto& [feature, share] : stand_ins[k]) put(feature, share);
         }
+        break;
+      case Encoding::kTerms:
+        ForEachValue(map.texts[k].view(), static_cast<size_t>(cell),
+                     [&](size_t j, double value) { put(first + j, value); });
         break;
       case Encoding::kCell:
         if (map.codes[k].empty()) {
@@ -213,17 +230,21 @@ Encoder Encoder::FitTo(Schema schema, const Table& table, RowList rows, const Co
   if (!rows.empty() && (data.on_disk || std::ranges::max(rows) >= data.rows))
     throw DataError("the chosen rows must be those of a table in memory");
   CellMap map = {.slots = data.inferred.slots, .is_plain = data.is_plain};
-  if (schema.keeps_cells && rows.empty()) {
+  const bool has_text = HasText(schema);
+  if (schema.keeps_cells && rows.empty() && !has_text) {
     map.is_plain = !data.has_unused_slots;
     map.codes.resize(map.slots.size());
   } else if (!data.is_plain) {
     Job job(context);
-    ApplyTallies(TallyColumns(data, rows, job), rows.empty() ? data.rows : rows.size(), schema,
-                 map);
+    ApplyTallies(TallyColumns(data, rows, job), rows.empty() ? data.rows : rows.size(), schema, map,
+                 job);
     if (schema.keeps_cells) schema.means.clear();
   }
   const size_t count =
       schema.indices.empty() ? FeatureMap(schema).feature_count() : schema.indices.size();
+  if (count == 0 && has_text)
+    throw DataError(data.name +
+                    " has no word that is in two rows, so there is nothing to learn from");
   Encoder encoder(std::move(schema), count);
   encoder.table_ = table.data();
   encoder.cell_map_ = std::make_shared<const CellMap>(std::move(map));

@@ -13,12 +13,14 @@
 
 namespace novikoff {
 
-// How rows of cells stand to a FeatureMap. Both lists have an item per block.
+// How rows of cells stand to a FeatureMap. Each list has an item per block.
 struct CellMap {
   // The block's place in a row of cells.
   std::vector<size_t> slots;
   // For each of the cells' own categories, its place among the block's, or -1.
   std::vector<std::vector<int32_t>> codes;
+  // Of a column of text, the features of each of the cells' own texts.
+  std::vector<MatrixBuffer> texts = {};
   // The cells are the features already.
   bool is_plain = false;
   // A missing number stays NaN, even where the schema has a mean for it.

@@ -16,7 +16,9 @@ FeatureMap::FeatureMap(const Schema& schema, size_t feature_count) {
   for (const Column& column : schema.columns.empty() ? made_up_ : schema.columns) {
     const size_t first = this->feature_count();
     if (!GivesFeatures(column)) continue;
-    if (schema.keeps_cells) {
+    if (column.role == Role::kText) {
+      blocks_.push_back({&column, Encoding::kTerms, first, column.terms.size()});
+    } else if (schema.keeps_cells) {
       blocks_.push_back({&column, Encoding::kCell, first, 1});
     } else if (column.role == Role::kNumber) {
       blocks_.push_back({&column, Encoding::kNumber, first, 1});
@@ -31,7 +33,13 @@ std::string CategoryLabel(const Column& column, size_t place) {
 }
 
 std::string FeatureLabel(const FeatureBlock& block, size_t k) {
+  if (block.encoding == Encoding::kTerms) return block.column->terms[k];
   return block.encoding == Encoding::kOneHot ? CategoryLabel(*block.column, k) : "";
+}
+
+std::string FeatureName(const FeatureBlock& block, size_t k) {
+  const std::string label = FeatureLabel(block, k);
+  return label.empty() ? block.column->name : block.column->name + "=" + label;
 }
 
 size_t FindClass(const std::vector<std::string>& classes, std::string_view label) {
@@ -64,10 +72,7 @@ std::vector<std::string> FeatureNames(const Schema& schema, size_t count) {
   const FeatureMap map(schema, count);
   std::vector<std::string> names;
   for (const FeatureBlock& block : map.blocks()) {
-    for (size_t k = 0; k < block.count; ++k) {
-      const std::string label = FeatureLabel(block, k);
-      names.push_back(label.empty() ? block.column->name : block.column->name + "=" + label);
-    }
+    for (size_t k = 0; k < block.count; ++k) names.push_back(FeatureName(block, k));
   }
   while (names.size() < count) names.push_back(fmt::format("x{}", names.size() + 1));
   return names;

@@ -2,6 +2,7 @@
 // read it here.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,6 +21,8 @@ enum class Encoding : uint8_t {
   kOneHot,
   // One feature: the cell as it is. See Schema::keeps_cells.
   kCell,
+  // A feature per term of a text, with or without Schema::keeps_cells. See text_terms.h.
+  kTerms,
 };
 
 struct FeatureBlock {
@@ -30,7 +33,12 @@ struct FeatureBlock {
 };
 
 inline bool GivesFeatures(const Column& column) {
-  return column.role == Role::kNumber || column.role == Role::kCategory;
+  return column.role == Role::kNumber || column.role == Role::kCategory ||
+         column.role == Role::kText;
+}
+
+inline bool HasText(const Schema& schema) {
+  return std::ranges::count(schema.columns, Role::kText, &Column::role) > 0;
 }
 
 class FeatureMap {
@@ -62,7 +70,9 @@ std::vector<double> ValuesByClass(const std::vector<std::string>& classes,
 // The label's place, or the count of classes.
 size_t FindClass(const std::vector<std::string>& classes, std::string_view label);
 
-// What a block's kth feature stands for: its category, or nothing for a number.
+// What a block's kth feature stands for: its category or term, or nothing for a number.
 std::string FeatureLabel(const FeatureBlock& block, size_t k);
+// "age", or "home=rent".
+std::string FeatureName(const FeatureBlock& block, size_t k);
 
 }  // namespace novikoff

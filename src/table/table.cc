@@ -102,9 +102,10 @@ Table ReadTable(const TableSource& source, const TableOptions& given, const Cont
   table->inferred.schema.missing = options.missing;
   const Inferred& inferred = table->inferred;
   table->has_unused_slots = inferred.slots.size() != inference->plan().slot_count;
-  table->is_plain =
-      !inferred.has_missing_numbers && !table->has_unused_slots &&
-      std::ranges::count(inferred.schema.columns, Role::kCategory, &Column::role) == 0;
+  table->is_plain = !inferred.has_missing_numbers && !table->has_unused_slots &&
+                    std::ranges::all_of(inferred.schema.columns, [](const Column& column) {
+                      return column.categories.empty();
+                    });
   return Table(std::move(table));
 }
 

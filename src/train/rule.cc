@@ -1,6 +1,6 @@
 #include "train/rule.h"
 
-#include "base/portable_math.h"
+#include "simd/table_kernels.h"
 
 namespace novikoff {
 namespace {
@@ -49,8 +49,8 @@ class PerceptronRule final : public Rule {
 // probability. Every row gets an update.
 class SoftRule final : public Rule {
  public:
-  explicit SoftRule(const Targets& targets)
-      : Rule({}), targets_(targets), probabilities_(targets.planes) {}
+  SoftRule(const Targets& targets, double negligible)
+      : Rule({}), targets_(targets), negligible_(negligible), probabilities_(targets.planes) {}
 
   void Judge(size_t row, std::span<const size_t> /*active*/, const RowScores& scores,
              Steps& steps) const override {
@@ -61,14 +61,12 @@ class SoftRule final : public Rule {
       return;
     }
     const size_t planes = targets_.planes;
-    for (size_t p = 0; p < planes; ++p) probabilities_[p] = scores.Score(p);
-    ToProbabilities(probabilities_.data(), planes);
-    // Most of many classes are so unlikely that their steps are not worth making.
-    const double negligible = 0.01 / static_cast<double>(planes * planes);
+    scores.CopyScores(probabilities_);
+    kernels_.softmax(probabilities_.data(), planes);
     const auto truth = static_cast<size_t>(targets_.labels[row]);
     double wrong = 0;
     for (size_t p = 0; p < planes; ++p) {
-      if (p == truth || probabilities_[p] < negligible) continue;
+      if (p == truth || probabilities_[p] < negligible_) continue;
       steps.push_back({p, -weight * probabilities_[p]});
       wrong += probabilities_[p];
     }
@@ -77,6 +75,8 @@ class SoftRule final : public Rule {
 
  private:
   const Targets& targets_;
+  double negligible_;
+  const TableKernels& kernels_ = GetTableKernels();
   mutable std::vector<double> probabilities_;
 };
 
@@ -87,9 +87,14 @@ std::unique_ptr<Rule> MakeRule(const Plan& plan, const Targets& targets) {
     case RuleKind::kPerceptron:
       return std::make_unique<PerceptronRule>(plan, targets);
     case RuleKind::kSoft:
-      return std::make_unique<SoftRule>(targets);
+      // Most of many classes are so unlikely that their steps are not worth making.
+      return MakeSoftRule(targets, 0.01 / static_cast<double>(targets.planes * targets.planes));
   }
   return nullptr;
+}
+
+std::unique_ptr<Rule> MakeSoftRule(const Targets& targets, double negligible) {
+  return std::make_unique<SoftRule>(targets, negligible);
 }
 
 }  // namespace novikoff

@@ -46,6 +46,9 @@ class RowScores : public RoundedScores<SlowScores> {
  public:
   using RoundedScores::RoundedScores;
   double Score(size_t plane) const { return settle_.Score(plane); }
+  void CopyScores(std::span<double> scores) const {
+    for (size_t p = 0; p < scores.size(); ++p) scores[p] = bound_ == 0 ? scores_[p] : Score(p);
+  }
 };
 
 class Rule {
@@ -75,5 +78,7 @@ class Rule {
 
 // Both arguments must outlive the rule.
 std::unique_ptr<Rule> MakeRule(const Plan& plan, const Targets& targets);
+// It leaves out the steps of the classes whose probability is under `negligible`.
+std::unique_ptr<Rule> MakeSoftRule(const Targets& targets, double negligible);
 
 }  // namespace novikoff

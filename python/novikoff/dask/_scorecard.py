@@ -15,6 +15,7 @@ import numpy as np
 import pandas
 from dask.delayed import Delayed, delayed
 from numpy.typing import NDArray
+from scipy import sparse
 
 from novikoff import _core, _inputs, _sources
 from novikoff._messages import DataWarning
@@ -96,7 +97,11 @@ def _first_of_each(positions: list[int], *frames: pandas.DataFrame) -> pandas.Da
 
 
 def _cells_of(model: _core.Model, frame: pandas.DataFrame) -> Any:
-    return _core.cells_for(model, _sources.source_of(frame))
+    cells: Any = _core.cells_for(model, _sources.source_of(frame))
+    if not isinstance(cells, tuple):
+        return cells
+    # A column of text makes them sparse.
+    return sparse.csr_array(cells[:3], shape=(len(cells[2]) - 1, cells[3]))
 
 
 def _start(

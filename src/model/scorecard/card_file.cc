@@ -1,8 +1,42 @@
 #include "model/scorecard/card_file.h"
 
+#include <numeric>
+
 #include "model/scorecard/lines.h"
 
 namespace novikoff {
+namespace {
+
+// A card of text and many classes has few points that are not zero, so it lists only those, each
+// with the count of zeros before it.
+void WritePoints(JsonWriter& json, const std::vector<double>& points) {
+  std::vector<uint32_t> zeros;
+  std::vector<double> others;
+  for (size_t at = 0, after_last = 0; at < points.size() && 4 * others.size() < points.size();
+       ++at) {
+    if (points[at] == 0) continue;
+    zeros.push_back(static_cast<uint32_t>(at - std::exchange(after_last, at + 1)));
+    others.push_back(points[at]);
+  }
+  const bool is_sparse = 4 * others.size() < points.size();
+  json.Field("points", is_sparse ? others : points);
+  if (is_sparse) json.Field("zeros_before", zeros);
+}
+
+std::vector<double> ReadPoints(const JsonValue& root, size_t lines) {
+  std::vector<double> listed = root["points"].Numbers();
+  if (!root.Has("zeros_before")) return listed;
+  const std::vector<uint32_t> zeros = root["zeros_before"].Counts<uint32_t>();
+  const size_t count = lines * root["base_points"].Numbers().size();
+  if (count > kMostCardPoints || zeros.size() != listed.size() ||
+      std::accumulate(zeros.begin(), zeros.end(), zeros.size()) > count)
+    root["zeros_before"].Fail("the places of the points among the lines");
+  std::vector<double> points(count);
+  for (size_t k = 0, at = 0; k < zeros.size(); ++k, ++at) points[at += zeros[k]] = listed[k];
+  return points;
+}
+
+}  // namespace
 
 void WriteCard(JsonWriter& json, const ScorecardModel& card) {
   json.Field("has_bands", card.has_bands);
@@ -14,7 +48,7 @@ void WriteCard(JsonWriter& json, const ScorecardModel& card) {
   json.Field("directions", card.directions);
   json.Field("starts", card.layout.starts);
   json.Field("knots", card.layout.knots);
-  json.Field("points", card.points);
+  WritePoints(json, card.points);
   json.Field("line_rows", card.rows);
 }
 
@@ -22,9 +56,10 @@ Predictor ReadCard(const JsonValue& root, size_t /*columns*/) {
   std::vector<double> knots;
   for (const JsonValue& knot : root["knots"].Items())
     knots.push_back(knot.is_null() ? NAN : knot.Number());
+  std::vector<double> points = ReadPoints(root, knots.size());
   return ScorecardModel{.layout = {root["starts"].Counts<uint32_t>(), std::move(knots),
                                    root["is_category"].Counts<uint8_t>()},
-                        .points = root["points"].Numbers(),
+                        .points = std::move(points),
                         .rows = root["line_rows"].Numbers(),
                         .typical = root["typical"].Numbers(),
                         .importances = root["importances"].Numbers(),

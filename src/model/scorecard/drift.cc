@@ -64,17 +64,18 @@ double DriftWatch::StabilityIndex(size_t column) const {
 
 void DriftWatch::Tell(const std::string& name, Job& job) const {
   if (sampled_rows_ < kFewestRows) return;
-  std::vector<std::pair<double, size_t>> shifted;
-  for (size_t column = 0; column < model_.feature_count; ++column) {
-    if (const double index = StabilityIndex(column); index > kLargeShift)
-      shifted.emplace_back(-index, column);
+  const FeatureMap map(model_.schema, model_.feature_count);
+  std::vector<std::pair<double, std::string>> shifted;
+  for (const FeatureBlock& block : map.blocks()) {
+    if (block.encoding == Encoding::kTerms) continue;
+    if (const double index = StabilityIndex(block.first); index > kLargeShift)
+      shifted.emplace_back(-index, block.column->name);
   }
   if (shifted.empty()) return;
   std::ranges::sort(shifted);
-  const FeatureMap map(model_.schema, model_.feature_count);
   std::vector<std::string> names;
   names.reserve(shifted.size());
-  for (const auto& [index, column] : shifted) names.push_back(map.blocks()[column].column->name);
+  for (const auto& [index, column] : shifted) names.push_back(column);
   job.Note(Code::kDrift,
            fmt::format("in {}, the values of {} have drifted far from those of training (a "
                        "population stability index of {:.2g}); check their units and coding before "

@@ -12,6 +12,7 @@
 
 namespace novikoff {
 
+inline constexpr size_t kMostCardPoints = 200'000'000;
 inline constexpr uint32_t kNoLine = UINT32_MAX;
 // The distance between two knots cannot overflow.
 inline constexpr double kLargestKnot = 1e300;

@@ -6,6 +6,7 @@
 #include "model/scorecard/lines.h"
 #include "novikoff/error.h"
 #include "novikoff/scorecard.h"
+#include "simd/table_kernels.h"
 #include "table/feature_map.h"
 
 namespace novikoff {
@@ -37,9 +38,10 @@ std::vector<double> Probabilities(const Model& model, std::vector<double> scores
     for (double& score : scores) score = Logistic((score + cut_off) * per_point);
     return scores;
   }
+  const TableKernels& kernels = GetTableKernels();
   for (double* row = scores.data(); row != scores.data() + scores.size(); row += planes) {
     for (size_t p = 0; p < planes; ++p) row[p] = (row[p] + (card.cut_offs[p] - even)) * per_point;
-    ToProbabilities(row, planes);
+    kernels.softmax(row, planes);
   }
   return scores;
 }

@@ -5,14 +5,16 @@
 #include "report/html/scene.h"
 #include "report/phrases.h"
 #include "report/text/text_layout.h"
+#include "table/feature_map.h"
 
 namespace novikoff {
 namespace {
 
 constexpr size_t kMostColumns = 48;
 constexpr size_t kMostCategories = 16;
+constexpr size_t kMostTerms = 30;
 constexpr size_t kMostPlanes = 30;
-// A rarer category might name a person.
+// A rarer category or term might name a person.
 constexpr double kFewestNamedRows = 5;
 
 // The commonest categories, and then the others as one line with their mean points.
@@ -36,7 +38,11 @@ void PoolRareCategories(CardColumn& column, std::vector<double>& pooled_points) 
 
 void WriteColumn(JsonWriter& json, CardColumn column, size_t planes) {
   std::vector<double> pooled_points(planes);
-  if (column.is_category) PoolRareCategories(column, pooled_points);
+  if (column.is_text) {
+    std::erase_if(column.lines, [](const CardLine& line) { return line.rows < kFewestNamedRows; });
+  } else if (column.is_category) {
+    PoolRareCategories(column, pooled_points);
+  }
   json.Field("name", column.name);
   json.Field("is_category", column.is_category);
   json.Field("direction", column.direction);
@@ -78,10 +84,10 @@ std::string CardPage(PageHeading heading, const Model& model, const EvalResult* 
       json.Field("base_points", card.base_points);
       if (HasCosts(card)) json.Field("cut_offs", card.cut_offs);
       if (model.class_count == 2) json.Field("threshold", ThresholdOf(model));
-      json.Field("all_columns", model.feature_count);
-      json.Key("columns").Objects(CardOf(model, kMostColumns), [&](const CardColumn& column) {
-        WriteColumn(json, column, model.plane_count());
-      });
+      json.Field("all_columns", FeatureMap(model.schema, model.feature_count).blocks().size());
+      json.Key("columns").Objects(
+          CardOf(model, kMostColumns, kMostTerms),
+          [&](const CardColumn& column) { WriteColumn(json, column, model.plane_count()); });
     });
   });
 }

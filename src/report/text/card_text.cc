@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "report/phrases.h"
 #include "report/text/text_layout.h"
+#include "table/feature_map.h"
 
 namespace novikoff {
 namespace {
@@ -67,7 +68,7 @@ std::string CutOffsText(const Roc& roc, const Evaluation& evaluation, double own
 
 }  // namespace
 
-std::string CardText(const Model& model) {
+std::string CardText(const Model& model, const Spelling& spell) {
   const ScorecardModel& card = *model.scorecard();
   const std::vector<std::string> classes = ClassNames(model.schema, model.class_count);
   Summary summary;
@@ -75,7 +76,13 @@ std::string CardText(const Model& model) {
   summary.Add("Decision", DescribeDecision(model));
   if (!card.has_bands)
     summary.Add("Rows", "are the training rows from a line's number up to the next line's");
-  const std::vector<CardColumn> columns = CardOf(model);
+  constexpr size_t kMostTerms = 50;
+  if (HasText(model.schema)) {
+    summary.Add("Text", fmt::format("shows its {} most telling terms, and {} has all. A term's "
+                                    "points count by its share in the row's text",
+                                    kMostTerms, spell(Option::kJson, "")));
+  }
+  const std::vector<CardColumn> columns = CardOf(model, SIZE_MAX, kMostTerms);
   for (const double sign : {1, -1}) {
     std::vector<std::string> names;
     for (const CardColumn& column : columns) {

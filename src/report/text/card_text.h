@@ -8,7 +8,7 @@
 namespace novikoff {
 
 // The card, as `explain` prints it.
-std::string CardText(const Model& model);
+std::string CardText(const Model& model, const Spelling& spell);
 
 // The table by decile, and what other cut-offs would do. Empty for a model without probabilities.
 std::string ProbabilitiesText(const EvalResult& result, const Model& model);

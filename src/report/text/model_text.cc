@@ -132,7 +132,7 @@ std::string ScorecardText(const Model& model, const Spelling& spell) {
          VisitPredictor(
              additive, [&](const LinearModel&) { return PointsText(additive); },
              [&](const KernelModel& expansion) { return SupportText(additive, expansion, spell); },
-             [&](const ScorecardModel&) { return CardText(additive); });
+             [&](const ScorecardModel&) { return CardText(additive, spell); });
 }
 
 std::string ExplanationText(const Explanation& explanation, const Model& model, size_t row) {

@@ -81,10 +81,13 @@ class ColumnInference : public Inference {
     reasons_.resize(layout().width());
     for (const size_t column : FindColumns(layout(), options_.categorical, Option::kCategorical))
       uses[column] = Use::kWords;
+    const std::vector<size_t> texts = FindColumns(layout(), options_.text, Option::kText);
+    for (const size_t column : texts) uses[column] = Use::kWords;
     for (const size_t column : FindColumns(layout(), options_.numeric, Option::kNumeric)) {
       if (std::exchange(uses[column], Use::kNumbers) != Use::kWords) continue;
-      throw OptionError(fmt::format("{} cannot be in both {} and {}", layout().ColumnName(column),
-                                    Mention(Option::kNumeric), Mention(Option::kCategorical)));
+      throw OptionError(fmt::format(
+          "{} cannot be in both {} and {}", layout().ColumnName(column), Mention(Option::kNumeric),
+          Mention(std::ranges::count(texts, column) > 0 ? Option::kText : Option::kCategorical)));
     }
     for (const size_t column : FindColumns(layout(), options_.ignore, Option::kIgnore)) {
       uses[column] = Use::kSkip;
@@ -108,7 +111,8 @@ class ColumnInference : public Inference {
     for (size_t column = 0; column < layout().width(); ++column) {
       if (!plan_.HasSlot(column)) continue;
       ColumnSurvey& survey = surveys_[plan_.slots[column]];
-      if (uses[column] == Use::kWords) survey.declared = Role::kCategory;
+      if (uses[column] == Use::kWords)
+        survey.declared = std::ranges::count(texts, column) > 0 ? Role::kText : Role::kCategory;
       if (uses[column] == Use::kNumbers ||
           (is_matrix && layout().types[column] == DeclaredType::kNumber))
         survey.declared = Role::kNumber;
@@ -249,7 +253,20 @@ class ColumnInference : public Inference {
           Role::kId, fmt::format("an ID, for its whole numbers do not repeat; {} keeps it",
                                  Mention(Option::kNumeric, std::to_string(column + 1)))};
     }
+    if (std::ranges::none_of(types, [](const ColumnType& type) {
+          return GivesFeatures({"", type.role});
+        }))
+      FallBackOnText(types, replay);
     return types;
+  }
+
+  // With nothing else to learn from, any column of several words to a cell is text.
+  void FallBackOnText(std::vector<ColumnType>& types, const Replay& replay) {
+    for (size_t slot = 0; slot < types.size(); ++slot) {
+      if (!CanBeText(surveys_[slot])) continue;
+      types[slot] = {Role::kText, "there is nothing else to learn from"};
+      GatherNumbers({slot}, replay, true);
+    }
   }
 
   void SettleColumns(const std::vector<ColumnType>& types, Inferred& inferred) {
@@ -271,6 +288,9 @@ class ColumnInference : public Inference {
         settled.unit = CharacterText(survey.units.unit);
         if (!survey.real_words.empty())
           recodings_.push_back(RecodeNumbers(plan_, column, survey.words, rounded_));
+      } else if (settled.role == Role::kText) {
+        recodings_.push_back(RecodeTexts(source_, plan_, column, survey, job_, settled.categories));
+        continue;
       } else {
         recodings_.push_back(RecodeCategories(source_, plan_, column, survey, options_.keep_case,
                                               job_, settled.categories));
@@ -335,6 +355,10 @@ class ColumnInference : public Inference {
                 fmt::format("read {} as categories: {}, on {}", layout().ColumnName(column),
                             type.reason, source_.LineName(line)),
                 source_.PlaceOf(line, column));
+    } else if (type.role == Role::kText) {
+      job_.Note(Code::kColumnType,
+                fmt::format("read {} as text, since {}", layout().ColumnName(column), type.reason),
+                source_.PlaceOf(0, column));
     } else {
       reasons_[column] = ": " + type.reason;
     }

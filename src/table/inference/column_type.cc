@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "table/cells/numbers.h"
+#include "table/text_terms.h"
 
 namespace novikoff {
 namespace {
@@ -114,7 +115,7 @@ ColumnType JudgeWords(const Census& census) {
   if (census.survey.named_as_id && variety > 0.5) return {Role::kId, "an ID"};
   if (Mostly(words, IsDate)) return {Role::kIgnored, "dates or times"};
   if (variety > 0.3 && census.distinct >= 4 && Mostly(words, IsSentence))
-    return {Role::kIgnored, "free text"};
+    return {Role::kIgnored, "free text; " + Mention(Option::kText) + " learns from its words"};
   // A few quantities that repeat, such as "36 months" and "60 months", do well as categories.
   const std::string unit = UnitOf(words[0]->text);
   const bool is_bracket = unit.size() == 1 && unit.find_first_of("()[]") == 0;
@@ -207,10 +208,16 @@ size_t NumbersNeeded(const ColumnSurvey& survey, uint64_t rows, bool has_fractio
   return are_mostly_numbers && !may_be_codes ? kFewNumbers : kMostCategories;
 }
 
+bool CanBeText(const ColumnSurvey& survey) {
+  return !survey.named_as_id && !survey.real_words.empty() &&
+         Mostly(survey.real_words, IsSeveralWords) && !Mostly(survey.real_words, IsDate);
+}
+
 ColumnType JudgeColumn(const ColumnSurvey& survey, uint64_t rows) {
   const std::vector<const Word*>& words = survey.real_words;
   if (survey.missing_cells == rows) return {Role::kIgnored, "empty"};
-  if (survey.declared == Role::kCategory) return {Role::kCategory};
+  if (survey.declared == Role::kCategory || survey.declared == Role::kText)
+    return {*survey.declared};
   if (words.empty()) return {Role::kNumber};
   if (survey.declared == Role::kNumber) {
     ColumnType type;

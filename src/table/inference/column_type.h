@@ -50,6 +50,9 @@ size_t NumbersNeeded(const ColumnSurvey& survey, uint64_t rows, bool has_fractio
 
 ColumnType JudgeColumn(const ColumnSurvey& survey, uint64_t rows);
 
+// Whether most cells have several words, and are no IDs or dates.
+bool CanBeText(const ColumnSurvey& survey);
+
 // A number is spelled plainly, so that its spellings have one key.
 std::string PlainText(std::string_view word, DecimalMark mark);
 

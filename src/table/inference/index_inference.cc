@@ -27,14 +27,14 @@ class IndexInference : public Inference {
   IndexInference(const SourceReader& source, const TableOptions& options, Job& job)
       : Inference(source, options, job) {
     if (options.label.empty() && options.weight.empty() && options.ignore.empty() &&
-        options.categorical.empty() && options.numeric.empty())
+        options.categorical.empty() && options.numeric.empty() && options.text.empty())
       return;
     throw DataError(
         Code::kColumnMismatch,
-        fmt::format("{} is a LIBSVM file, which has no columns for {}, {}, {}, {} or {}",
+        fmt::format("{} is a LIBSVM file, which has no columns for {}, {}, {}, {}, {} or {}",
                     source.name(), Mention(Option::kLabel), Mention(Option::kWeight),
                     Mention(Option::kIgnore), Mention(Option::kCategorical),
-                    Mention(Option::kNumeric)),
+                    Mention(Option::kNumeric), Mention(Option::kText)),
         {source.name()});
   }
 

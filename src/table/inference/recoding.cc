@@ -32,9 +32,12 @@ Recoding RecodeNumbers(const ReadPlan& plan, size_t column, const WordList& word
   return recoding;
 }
 
-Recoding RecodeCategories(const SourceReader& source, const ReadPlan& plan, size_t column,
-                          ColumnSurvey& survey, std::optional<bool> keep_case, Job& job,
-                          std::vector<std::string>& categories) {
+namespace {
+
+// Puts the column's deferred words and its numbers among its words. The numbers' codes are then
+// their places there.
+Recoding GatherWords(const SourceReader& source, const ReadPlan& plan, size_t column,
+                     ColumnSurvey& survey, Job& job) {
   Recoding recoding = {plan.slots[column]};
   WordList& words = survey.words;
   // The lines of the words that come late are not known. A message then names the first word's.
@@ -53,7 +56,28 @@ Recoding RecodeCategories(const SourceReader& source, const ReadPlan& plan, size
   if (survey.numbers.size() > kMostCategories) ThrowTooManyCategories(source, column);
   for (const double number : survey.numbers)
     recoding.of_number[number] = words.Add(NumberText(number), line, 0);
+  return recoding;
+}
 
+}  // namespace
+
+Recoding RecodeTexts(const SourceReader& source, const ReadPlan& plan, size_t column,
+                     ColumnSurvey& survey, Job& job, std::vector<std::string>& texts) {
+  Recoding recoding = GatherWords(source, plan, column, survey, job);
+  for (const WordList::Word& word : survey.words.words()) {
+    recoding.of_word.push_back(static_cast<double>(texts.size()));
+    texts.push_back(plan.missing.Has(word.text) ? "" : word.text);
+  }
+  survey.real_words = {};
+  survey.words = {};
+  return recoding;
+}
+
+Recoding RecodeCategories(const SourceReader& source, const ReadPlan& plan, size_t column,
+                          ColumnSurvey& survey, std::optional<bool> keep_case, Job& job,
+                          std::vector<std::string>& categories) {
+  Recoding recoding = GatherWords(source, plan, column, survey, job);
+  WordList& words = survey.words;
   const auto plain = [&](const std::string& word) {
     return plan.missing.Has(word) ? "" : PlainText(word, plan.layout.decimals[column]);
   };

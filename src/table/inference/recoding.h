@@ -30,6 +30,10 @@ Recoding RecodeCategories(const SourceReader& source, const ReadPlan& plan, size
                           ColumnSurvey& survey, std::optional<bool> keep_case, Job& job,
                           std::vector<std::string>& categories);
 
+// The same for the different texts of a column, as they are spelled.
+Recoding RecodeTexts(const SourceReader& source, const ReadPlan& plan, size_t column,
+                     ColumnSurvey& survey, Job& job, std::vector<std::string>& texts);
+
 void Recode(const std::vector<Recoding>& recodings, MatrixBuffer& cells, Job& job);
 
 [[noreturn]] void ThrowTooManyCategories(const SourceReader& source, size_t column);

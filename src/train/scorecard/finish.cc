@@ -189,16 +189,26 @@ Model FinishCard(const CardState& state, const Survey& survey, const TrainOption
       .typical = state.typical,
       .directions = {state.directions.begin(), state.directions.end()},
       .base_points = {state.weights.end() - static_cast<ptrdiff_t>(planes), state.weights.end()},
-      .cut_offs = std::vector<double>(planes),
       .has_bands = options.scorecard.bands};
   const double per_point = LogOddsPerPoint(card);
-  for (size_t j = 0; j < state.columns(); ++j) ColumnFinisher(state, survey, j).AddTo(card);
+  for (size_t j = 0; j < state.columns(); ++j) {
+    ColumnFinisher(state, survey, j).AddTo(card);
+    if (!IsTerm(options, j) || card.layout.knots.back() <= 0) continue;
+    // A term's line goes on to 1, the most that it can have.
+    for (double& points : std::span(card.points).last(planes)) points /= card.layout.knots.back();
+    card.layout.knots.back() = 1;
+  }
   for (double& points : card.base_points)
     points = card.has_bands ? std::round(points / per_point) + kPointsAtEvenOdds : points;
+  return ModelOfCard(std::move(card), options);
+}
 
+Model ModelOfCard(ScorecardModel card, const TrainOptions& options) {
+  const size_t planes = card.base_points.size();
+  card.cut_offs.resize(planes);
   // Whole points often tie with the cut-off, so there every interface has the same rule.
   const bool zero_is_positive = card.has_bands || options.zero_is_positive.value_or(true);
-  Model model = {.feature_count = state.columns(),
+  Model model = {.feature_count = card.typical.size(),
                  .class_count = std::max<size_t>(planes, 2),
                  .zero_is_positive = zero_is_positive,
                  .predictor = std::move(card),

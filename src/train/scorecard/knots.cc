@@ -121,7 +121,8 @@ bool IsSparse(const ColumnTally& tally, double rows) {
   return 2 * (tally.gaps + tally.nonzeros) < rows;
 }
 
-ColumnKnots PlaceKnots(ColumnTally& tally, double rows, bool is_category, bool is_wide) {
+ColumnKnots PlaceKnots(ColumnTally& tally, double rows, bool is_category, bool is_wide,
+                       bool is_term) {
   const double zeros = rows - tally.gaps - tally.nonzeros;
   const std::vector<ValueRun> runs = RunsOf(tally, zeros);
   const ValueRun commonest = *std::ranges::max_element(runs, {}, &ValueRun::rows);
@@ -130,8 +131,9 @@ ColumnKnots PlaceKnots(ColumnTally& tally, double rows, bool is_category, bool i
   ColumnKnots column = {.typical = MedianOf(runs, rows - tally.gaps),
                         .is_sparse = IsSparse(tally, rows),
                         .has_few_values = runs.size() <= 32};
+  if (is_term) column = {.typical = 0, .is_sparse = true};
   // So few rows can show no bend.
-  if (column.is_sparse && tally.nonzeros < (is_wide ? 1000 : 32)) {
+  if (is_term || (column.is_sparse && tally.nonzeros < (is_wide ? 1000 : 32))) {
     column.knots = {std::min(tally.least, 0.0) + 0.0, 0, std::max(tally.most, 0.0) + 0.0};
     column.knots.erase(std::unique(column.knots.begin(), column.knots.end()), column.knots.end());
   } else {

@@ -21,6 +21,7 @@ struct ColumnKnots {
 bool IsSparse(const ColumnTally& tally, double rows);
 
 // `rows` counts all the rows that were tallied. The sample is used up.
-ColumnKnots PlaceKnots(ColumnTally& tally, double rows, bool is_category, bool is_wide);
+ColumnKnots PlaceKnots(ColumnTally& tally, double rows, bool is_category, bool is_wide,
+                       bool is_term);
 
 }  // namespace novikoff

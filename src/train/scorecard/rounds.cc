@@ -8,6 +8,7 @@
 #include "matrix/checks.h"
 #include "train/loop.h"
 #include "train/scorecard/card_form.h"
+#include "train/scorecard/finish.h"
 #include "train/scorecard/knots.h"
 #include "train/scorecard/scales.h"
 #include "train/scorecard/variances.h"
@@ -45,10 +46,11 @@ double ShareExplained(const Survey& first, size_t column, const CardState& state
   return explained / variance;
 }
 
-void FindGiveaways(const Survey& first, CardState& state) {
+void FindGiveaways(const Survey& first, const TrainOptions& options, CardState& state) {
   if (state.rows < kFewRows || state.columns() == 1 || first.curvatures.back() < 1e-3) return;
   for (uint32_t j = 0; j < state.columns(); ++j) {
-    if (ShareExplained(first, j, state) > (state.planes() == 1 ? 0.85 : 0.95))
+    if (!IsTerm(options, j) &&
+        ShareExplained(first, j, state) > (state.planes() == 1 ? 0.85 : 0.95))
       state.giveaways.push_back(j);
   }
 }
@@ -122,6 +124,12 @@ void EndRound(CardState& state) {
 
 CardState StartCard(CardSummary summary, const TrainOptions& options, Job& job) {
   if (summary.rows == 0) ThrowNoWeight();
+  if (options.scorecard.bands && std::ranges::count(options.scorecard.is_term, 1) > 0) {
+    throw OptionError(
+        fmt::format("a card of {} has no place for the words of a text; leave the "
+                    "text out with {}",
+                    Mention(Option::kBands), Mention(Option::kIgnore)));
+  }
   const size_t count = summary.columns.size();
   std::vector<uint32_t> categories = options.scorecard.categories;
   categories.resize(count);
@@ -129,11 +137,12 @@ CardState StartCard(CardSummary summary, const TrainOptions& options, Job& job) 
   const auto rows = static_cast<double>(summary.rows);
   const auto is_sparse = [&](const ColumnTally& tally) { return IsSparse(tally, rows); };
   const bool is_wide = std::ranges::count_if(summary.columns, is_sparse) >= 1000;
-  job.ForRanges(count, std::min(50 * rows, 4e7 / static_cast<double>(count)),
-                [&](size_t begin, size_t end) {
-                  for (size_t j = begin; j < end; ++j)
-                    columns[j] = PlaceKnots(summary.columns[j], rows, categories[j] > 0, is_wide);
-                });
+  job.ForRanges(
+      count, std::min(50 * rows, 4e7 / static_cast<double>(count)), [&](size_t begin, size_t end) {
+        for (size_t j = begin; j < end; ++j)
+          columns[j] =
+              PlaceKnots(summary.columns[j], rows, categories[j] > 0, is_wide, IsTerm(options, j));
+      });
 
   CardState state = {.layout = {.starts = {0}},
                      .directions = options.scorecard.directions,
@@ -184,7 +193,7 @@ double ShareDone(const CardState& state) {
 
 void BeginRound(const Survey& survey, const TrainOptions& options, CardState& state, Job& job) {
   if (state.rounds == 0) {
-    FindGiveaways(survey, state);
+    FindGiveaways(survey, options, state);
     MeasureScales(survey, state);
     StartVariances(state);
   } else {

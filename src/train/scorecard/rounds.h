@@ -10,8 +10,6 @@
 
 namespace novikoff {
 
-inline constexpr size_t kMostCardPoints = 200'000'000;
-
 // Places the knots. The weights start at the classes' log-odds.
 CardState StartCard(CardSummary summary, const TrainOptions& options, Job& job);
 

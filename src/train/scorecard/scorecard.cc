@@ -10,6 +10,7 @@
 #include "train/scorecard/finish.h"
 #include "train/scorecard/rounds.h"
 #include "train/scorecard/separate.h"
+#include "train/scorecard/text_card.h"
 
 namespace novikoff {
 namespace {
@@ -133,6 +134,7 @@ TrainResult TrainScorecard(const BatchPass& pass, const TrainOptions& options, J
 }
 
 TrainResult TrainScorecard(const Dataset& data, const TrainOptions& options, Job& job) {
+  if (SuitsTextCard(data, options)) return TrainTextCard(data, options, job);
   const Buffer<uint32_t> rows = ListRows(data);
   const size_t count = DivideUp(data.features.stored_values() + 1, kMostBatchCells);
   // Short runs of rows are dealt out in turn, so each batch is a fair sample of a sorted file.

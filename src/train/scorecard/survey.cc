@@ -1,6 +1,6 @@
 #include "train/scorecard/survey.h"
 
-#include "base/portable_math.h"
+#include "simd/table_kernels.h"
 
 namespace novikoff {
 namespace {
@@ -13,6 +13,7 @@ void SumRows(const CardState& state, const PlacedRows& placed, size_t begin, siz
   // The rows of a block are scored first, so that their sums and exponentials overlap.
   constexpr size_t kBlock = 32;
   Buffer<double> block(kBlock * width);
+  const TableKernels& kernels = GetTableKernels();
   const double per_plane = 1 / state.effective_planes;
   for (size_t first = begin; first < end; first += kBlock) {
     if ((first - begin) % 4096 == 0) job.Poll();
@@ -21,7 +22,7 @@ void SumRows(const CardState& state, const PlacedRows& placed, size_t begin, siz
       placed.Score(state, planes, first + i, &block[i * width + 3]);
     for (size_t i = 0; i < count; ++i) {
       double* terms = &block[i * width];
-      ToProbabilities(terms + 3, planes);
+      ToProbabilities(kernels, terms + 3, planes);
       const double weight = placed.weights().empty() ? 1 : placed.weights()[first + i];
       const auto label = static_cast<size_t>(placed.labels()[first + i]);
       double curvature = 0;
