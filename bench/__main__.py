@@ -25,6 +25,7 @@ MODULES = {
     "fewest": "fewest_errors",
     "scorecards": "scorecards",
     "sequences": "sequences",
+    "texts": "texts",
     "cluster": "cluster",
     "cpp": "wide",
     "gpu": "gpu",
