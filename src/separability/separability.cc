@@ -47,7 +47,7 @@ class Investigation {
   void Consider(const NearestPoint& found) {
     if (!found.separator.empty()) ConsiderSeparator(found.separator);
     if (found.rows.empty()) return;
-    const HullPoint point = MeasureHullPoint(data_, found.rows);
+    const HullPoint point = MeasureHullPoint(data_, found.rows, job_);
     if (point.distance < result_.margin_limit) {
       result_.margin_limit = point.distance;
       result_.rows = found.rows;

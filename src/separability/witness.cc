@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <tuple>
 
 #include "separability/integer_solver.h"
@@ -12,26 +13,34 @@ namespace novikoff {
 namespace {
 
 struct Entry {
-  size_t column;
   size_t member;
   double value;
 };
 
 // Calls visit(entries) for each column in which some of the rows are not zero.
 template <class Visit>
-void ForEachColumn(const SignedRows& data, const std::vector<WeightedRow>& rows,
+void ForEachColumn(const SignedRows& data, const std::vector<WeightedRow>& rows, Job& job,
                    const Visit& visit) {
-  std::vector<Entry> entries;
-  for (size_t member = 0; member < rows.size(); ++member) {
-    data.ForEach(rows[member].row, [&](size_t column, double value) {
-      if (value != 0) entries.push_back({column, member, value});
-    });
-  }
-  std::stable_sort(entries.begin(), entries.end(),
-                   [](const Entry& a, const Entry& b) { return a.column < b.column; });
-  for (size_t begin = 0, end = 0; begin < entries.size(); begin = end) {
-    while (end < entries.size() && entries[end].column == entries[begin].column) ++end;
-    visit(std::span(entries).subspan(begin, end - begin));
+  const auto for_each_entry = [&](const auto& take) {
+    for (size_t member = 0; member < rows.size(); ++member) {
+      if (member % 16 == 0) job.Poll();
+      data.ForEach(rows[member].row, [&](size_t column, double value) {
+        if (value != 0) take(column, Entry{member, value});
+      });
+    }
+  };
+  // A counting sort, after which each column's place has moved on to its end.
+  std::vector<size_t> places(data.features.columns + 2);
+  for_each_entry([&](size_t column, const Entry&) { ++places[column + 1]; });
+  std::partial_sum(places.begin(), places.end(), places.begin());
+  Buffer<Entry> entries(places.back());
+  for_each_entry([&](size_t column, const Entry& entry) { entries[places[column]++] = entry; });
+  size_t begin = 0;
+  for (const size_t end : places) {
+    if (end == begin) continue;
+    if (end - begin > 256) job.Poll();
+    visit(std::span(&entries[begin], end - begin));
+    begin = end;
   }
 }
 
@@ -58,7 +67,7 @@ IntegerRow WholeEquation(std::span<const Entry> entries, size_t unknowns) {
 std::vector<WeightedRow> MakeExactWitness(const SignedRows& data,
                                           const std::vector<WeightedRow>& rows, Job& job) {
   std::vector<IntegerRow> equations;
-  ForEachColumn(data, rows, [&](std::span<const Entry> entries) {
+  ForEachColumn(data, rows, job, [&](std::span<const Entry> entries) {
     equations.push_back(WholeEquation(entries, rows.size()));
   });
   const IntegerRow weights = SolveAffineKernel(equations, rows.size(), job);
@@ -75,11 +84,11 @@ std::vector<WeightedRow> MakeExactWitness(const SignedRows& data,
   return witness;
 }
 
-HullPoint MeasureHullPoint(const SignedRows& data, const std::vector<WeightedRow>& rows) {
+HullPoint MeasureHullPoint(const SignedRows& data, const std::vector<WeightedRow>& rows, Job& job) {
   double total = 0;
   for (const WeightedRow& row : rows) total += row.weight;
   HullPoint point = {.is_zero_but_for_rounding = true};
-  ForEachColumn(data, rows, [&](std::span<const Entry> entries) {
+  ForEachColumn(data, rows, job, [&](std::span<const Entry> entries) {
     ExactSum sum;
     double peak = 0;
     for (const Entry& entry : entries) {

@@ -23,6 +23,6 @@ struct HullPoint {
   bool is_zero_but_for_rounding = false;
 };
 
-HullPoint MeasureHullPoint(const SignedRows& data, const std::vector<WeightedRow>& rows);
+HullPoint MeasureHullPoint(const SignedRows& data, const std::vector<WeightedRow>& rows, Job& job);
 
 }  // namespace novikoff
