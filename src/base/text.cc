@@ -138,10 +138,7 @@ bool KeyLess(const std::string& a, const std::string& b) {
 }
 
 bool IsMissingWord(std::string_view text) {
-  static constexpr std::string_view kWords[] = {"",     "?",   "na",   "n/a", "#n/a",
-                                                "<na>", "nan", "-nan", "null"};
-  return text.size() <= 12 &&
-         std::find(std::begin(kWords), std::end(kWords), Fold(text)) != std::end(kWords);
+  return text.size() <= 12 && std::ranges::count(kMissingWords, Fold(text)) > 0;
 }
 
 std::string CharacterText(int32_t code) {

@@ -39,7 +39,9 @@ std::string NumberText(double value);
 // Numbers by value, then words, then the empty key.
 bool KeyLess(const std::string& a, const std::string& b);
 
-// An empty cell, "?", "NA" and the like.
+inline constexpr std::string_view kMissingWords[] = {"",     "?",   "na",   "n/a", "#n/a",
+                                                     "<na>", "nan", "-nan", "null"};
+// One of those, in any case.
 bool IsMissingWord(std::string_view text);
 
 // A code point in UTF-8, or nothing for 0.

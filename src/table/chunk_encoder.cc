@@ -5,10 +5,9 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "table/category_finder.h"
 #include "table/cells/numbers.h"
-#include "table/cells/word_finder.h"
 #include "table/encoder.h"
-#include "table/inference/column_type.h"
 #include "table/inference/index_set.h"
 #include "table/text_terms.h"
 
@@ -31,62 +30,6 @@ void CheckUnit(const Column& column, const CellReader& chunk, size_t slot, size_
                   Quoted(column.unit)));
 }
 
-// A column's categories, by their keys.
-class CategoryFinder {
- public:
-  CategoryFinder(const Column& column, const ReadPlan& plan) : missing_(plan.missing) {
-    for (size_t k = 0; k < column.categories.size(); ++k) {
-      const std::string& category = column.categories[k];
-      finder_.Add(KeyOf(category, DecimalMark::kPoint), category, static_cast<int32_t>(k));
-      if (ReadingsOf(category).is_ambiguous() &&
-          category != PlainText(category, DecimalMark::kPoint))
-        spelled_.emplace(category, static_cast<int32_t>(k));
-    }
-    finder_.AllowOtherFlags();
-    std::vector<std::string> lost;
-    std::ranges::copy_if(
-        plan.layout.lost_words, std::back_inserter(lost),
-        [&](const std::string& word) { return !missing_.Has(word) && Find(word) >= 0; });
-    if (lost.empty()) return;
-    const int32_t code = Find(lost[0]);
-    if (lost.size() == 1 && Find("") < 0 &&
-        column.categories[static_cast<size_t>(code)] == lost[0]) {
-      finder_.Add("", "", code);
-      gap_note_ =
-          fmt::format("are taken for the category {}, which pandas reads as missing", ListOf(lost));
-    } else {
-      gap_note_ = fmt::format(
-          "may be the category {}, which pandas reads as missing; score the file by its "
-          "path, or read it with keep_default_na=False",
-          ListOf(lost));
-    }
-  }
-
-  // The category's place, or -1.
-  int32_t Find(std::string_view word, DecimalMark mark = DecimalMark::kPoint) const {
-    if (missing_.Has(word)) return finder_.Find("", "");
-    // A code keeps its spelling in the model, decimal mark and all.
-    const auto spelled = spelled_.find(word);
-    return spelled != spelled_.end() ? spelled->second : finder_.Find(KeyOf(word, mark), word);
-  }
-  // Whether several categories, such as 007 and 7, have this number's value.
-  bool IsShared(std::string_view number) const {
-    return finder_.IsShared(KeyOf(number, DecimalMark::kPoint));
-  }
-  // What to say of the column's empty cells, if anything.
-  const std::string& gap_note() const { return gap_note_; }
-
- private:
-  static std::string KeyOf(std::string_view word, DecimalMark mark) {
-    return CategoryKey(PlainText(word, mark));
-  }
-
-  const MissingWords& missing_;
-  WordFinder finder_;
-  std::map<std::string_view, int32_t> spelled_;
-  std::string gap_note_;
-};
-
 class ColumnEncoder : public ChunkEncoder {
  public:
   ColumnEncoder(const Schema& schema, const ReadPlan& plan, const std::vector<size_t>& positions,
@@ -97,7 +40,7 @@ class ColumnEncoder : public ChunkEncoder {
         keeps_gaps_(keeps_gaps),
         features_(schema) {
     for (const FeatureBlock& block : features_.blocks()) {
-      finders_.emplace_back(*block.column, plan);
+      finders_.emplace_back(*block.column, plan.missing, plan.layout.lost_words);
       term_finders_.emplace_back(*block.column);
     }
   }

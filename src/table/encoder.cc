@@ -87,25 +87,6 @@ void ApplyTallies(const std::vector<Tally>& tallies, size_t rows, Schema& schema
   }
 }
 
-// The features that an unseen category sets, so that it scores as its column's average: each
-// category's share of the training rows. Of very many, an even sample of the rows stands for all.
-using StandIn = std::vector<std::pair<size_t, double>>;
-
-StandIn StandInFor(const FeatureBlock& block, std::span<const double> means) {
-  constexpr double kMostCategories = 256;
-  const bool is_sampled = static_cast<double>(block.count) > kMostCategories;
-  StandIn stand_in;
-  double passed = 0;
-  const auto samples = [&] { return std::round(passed * kMostCategories) / kMostCategories; };
-  for (size_t j = block.first; j < block.first + block.count && !means.empty(); ++j) {
-    const double before = samples();
-    passed += means[j];
-    const double share = is_sampled ? samples() - before : means[j];
-    if (share != 0) stand_in.emplace_back(j, share);
-  }
-  return stand_in;
-}
-
 // Calls put(feature, value) for a row's features, in order. It may leave out those that are zero.
 template <class Put>
 void EncodeRow(std::span<const FeatureBlock> blocks, const double* means, const double* cells,
@@ -181,6 +162,21 @@ void AppendEncoded(size_t rows, double row_work, const Encode& encode, Job& job,
 }
 
 }  // namespace
+
+StandIn StandInFor(const FeatureBlock& block, std::span<const double> means) {
+  constexpr double kSamples = 256;
+  const bool is_sampled = static_cast<double>(block.count) > kSamples;
+  StandIn stand_in;
+  double passed = 0;
+  const auto samples = [&] { return std::round(passed * kSamples) / kSamples; };
+  for (size_t j = block.first; j < block.first + block.count && !means.empty(); ++j) {
+    const double before = samples();
+    passed += means[j];
+    const double share = is_sampled ? samples() - before : means[j];
+    if (share != 0) stand_in.emplace_back(j, share);
+  }
+  return stand_in;
+}
 
 OwnedMatrix EncodeCells(const Schema& schema, MatrixBuffer& cells, const CellMap& map, Job& job,
                         bool consume) {

@@ -13,6 +13,11 @@
 
 namespace novikoff {
 
+// The features that an unseen category sets, so that it scores as its column's average: each
+// category's share of the training rows. Of very many, an even sample of the rows stands for all.
+using StandIn = std::vector<std::pair<size_t, double>>;
+StandIn StandInFor(const FeatureBlock& block, std::span<const double> means);
+
 // How rows of cells stand to a FeatureMap. Each list has an item per block.
 struct CellMap {
   // The block's place in a row of cells.

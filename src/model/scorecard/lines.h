@@ -110,6 +110,8 @@ void ForEachCell(const Matrix& rows, size_t row, std::span<const uint32_t> alway
 // Throws OptionError for another kind of model.
 const ScorecardModel& RequireScorecard(const Model& model);
 
+// The points of a card that says nothing either way.
+double EvenPoints(const ScorecardModel& card);
 // The log-odds that one point is worth.
 double LogOddsPerPoint(const ScorecardModel& card);
 

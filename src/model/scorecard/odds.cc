@@ -10,12 +10,8 @@
 #include "table/feature_map.h"
 
 namespace novikoff {
-namespace {
 
-// The points of a card that says nothing either way.
 double EvenPoints(const ScorecardModel& card) { return card.has_bands ? kPointsAtEvenOdds : 0; }
-
-}  // namespace
 
 const ScorecardModel& RequireScorecard(const Model& model) {
   if (model.scorecard() != nullptr) return *model.scorecard();
