@@ -1,5 +1,5 @@
 # Writes novikoff.1 in the current folder, with the --help of each subcommand of PROGRAM.
-foreach(command train predict eval explain separable verify)
+foreach(command train predict eval explain export separable verify)
   execute_process(COMMAND ${PROGRAM} ${command} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
   string(REGEX REPLACE "\n+Example:.*" "" help "${help}")
   # An option's description becomes the body of a tagged paragraph.

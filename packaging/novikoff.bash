@@ -3,7 +3,7 @@
 _novikoff() {
   local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} help choices
   if [ "$COMP_CWORD" -eq 1 ]; then
-    choices="train predict eval explain separable verify --help --version"
+    choices="train predict eval explain export separable verify --help --version"
   else
     help=$("${COMP_WORDS[0]}" "${COMP_WORDS[1]}" --help 2>/dev/null)
     if [[ $word == -* ]]; then

@@ -64,6 +64,7 @@ target_compile_options(novikoff_train PRIVATE -fno-tree-slp-vectorize)
 
 novikoff_layer(sequence)
 novikoff_layer(pipeline)
+novikoff_layer(export)
 novikoff_layer(report)
 include(${PROJECT_SOURCE_DIR}/cmake/embed-page.cmake)
 novikoff_embed_page(novikoff_report ${CMAKE_CURRENT_SOURCE_DIR}/report/html/page)

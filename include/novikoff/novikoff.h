@@ -7,6 +7,7 @@
 #include "novikoff/error.h"
 #include "novikoff/error_proof.h"
 #include "novikoff/explain.h"
+#include "novikoff/export.h"
 #include "novikoff/message.h"
 #include "novikoff/metrics.h"
 #include "novikoff/model.h"

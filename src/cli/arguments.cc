@@ -77,12 +77,12 @@ class Group {
     });
   }
 
- private:
   CLI::Option* Parsed(const std::string& flags, const std::string& kind, const std::string& help,
                       const std::function<void(const std::string&)>& take) {
     return app_.add_option_function<std::string>(flags, take, help)->type_name(kind)->group(name_);
   }
 
+ private:
   CLI::App& app_;
   std::string name_;
   Settings& settings_;
@@ -200,6 +200,28 @@ void AddReport(CLI::App& app, Arguments& arguments) {
             "Write an interactive page that opens offline");
 }
 
+void AddExport(CLI::App& app, Arguments& arguments) {
+  CLI::App& sub =
+      *app.add_subcommand("export", "Write a linear model or a scorecard as SQL or as C");
+  sub.callback([&arguments] { arguments.command = RunOnStored<RunExport, RunExport>; });
+  sub.add_option("MODEL", arguments.stored, "Written by `train -o`")->required()->type_name("");
+  Group group(sub, "Options", arguments);
+  group
+      .Parsed("--to", "sql|c", "One SELECT, or one C99 header",
+              [&](const std::string& text) {
+                if (text != "sql" && text != "c")
+                  throw OptionError("--to must be sql or c; the Python package writes ONNX");
+                arguments.language = text;
+              })
+      ->required();
+  group.Path("-o,--output", "FILE", arguments.output, "Save it [print it]");
+  group.Path("--table", "NAME", arguments.table, "For SQL, the table to score [data]");
+  group.List(Option::kKeep, "COLUMNS", "For SQL, columns to copy to the result",
+             [&](const std::vector<std::string>& items) { arguments.keep = items; });
+  group.Path("--prefix", "NAME", arguments.prefix, "For C, how each name begins [novikoff]");
+  AddCutOffOptions({sub, "A scorecard's cut-off, for this export", arguments});
+}
+
 void AddCommands(CLI::App& app, Arguments& arguments) {
   CLI::App& train =
       AddCommand(app, arguments, "train", "Learn a model from labelled rows", RunTrain);
@@ -238,6 +260,8 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
                                  RunOnStored<RunExplain, RunExplain>, "MODEL");
   Group(explain, "Options", arguments)
       .Count("--row", arguments.row, kMostCount, "The row of DATA to explain, from 1 [1]");
+
+  AddExport(app, arguments);
 
   CLI::App& separable =
       AddCommand(app, arguments, "separable", "Prove whether a hyperplane separates the classes",
@@ -286,7 +310,8 @@ std::optional<Arguments> ParseArguments(int count, const char* const* words) {
     throw OptionError(error.what());
   }
   if (arguments.command == nullptr)
-    throw OptionError("name a subcommand: train, predict, eval, explain, separable or verify");
+    throw OptionError(
+        "name a subcommand: train, predict, eval, explain, export, separable or verify");
 
   return arguments;
 }

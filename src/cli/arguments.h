@@ -28,6 +28,10 @@ struct Arguments {
   std::optional<uint64_t> row;
   size_t reasons = 0;
   std::vector<std::string> keep;
+  // Of an export.
+  std::string language;
+  std::string table;
+  std::string prefix;
 
   TableSource Data() const { return FileSource(data, settings.file); }
 };

@@ -14,6 +14,8 @@ void RunEval(const Arguments& arguments, const Model& model);
 void RunEval(const Arguments& arguments, const Tagger& tagger);
 void RunExplain(const Arguments& arguments, const Model& model);
 void RunExplain(const Arguments& arguments, const Tagger& tagger);
+void RunExport(const Arguments& arguments, const Model& model);
+void RunExport(const Arguments& arguments, const Tagger& tagger);
 void RunSeparable(const Arguments& arguments);
 void RunVerify(const Arguments& arguments);
 
