@@ -118,6 +118,7 @@ void BindSources(nb::module_& module);
 void BindTables(nb::module_& module);
 void BindScorecard(nb::module_& module);
 void BindSequences(nb::module_& module);
+void BindExport(nb::module_& module);
 void BindDask(nb::module_& module);
 void BindDaskScorecard(nb::module_& module);
 

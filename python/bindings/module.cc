@@ -70,6 +70,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   python::BindTables(module);
   python::BindScorecard(module);
   python::BindSequences(module);
+  python::BindExport(module);
   python::BindDask(module);
   python::BindDaskScorecard(module);
   module.def("version", &novikoff::Version);

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 import numpy as np
@@ -129,6 +129,24 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the command line's model file, atomically. `novikoff.load` reads it."""
         self._described().save(path)
+
+    def export(
+        self, to: str, *, table: str = "data", keep: Sequence[str] = (), prefix: str = "novikoff"
+    ) -> str | bytes:
+        """A linear model or a scorecard as "sql" or "c", which are text, or as "onnx" bytes.
+
+        The query reads `table` and copies its columns `keep`. The names in C begin with `prefix`.
+        """
+        model = self._described()
+        if to == "sql":
+            return _core.export_sql(model, table, [keep] if isinstance(keep, str) else list(keep))
+        if to == "c":
+            return _core.export_c(model, prefix)
+        if to != "onnx":
+            raise ValueError(f'export takes "sql", "c" or "onnx", not {to!r}')
+        from novikoff._onnx import onnx_of
+
+        return onnx_of(_core.exported(model), self.classes_, has_columns=bool(model.columns))
 
     @property
     def training_(self) -> dict[str, Any]:

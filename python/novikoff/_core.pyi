@@ -200,3 +200,23 @@ def train_tagger_on_file(
 ) -> tuple[Tagger, str]: ...
 def version() -> str: ...
 def instruction_set() -> str: ...
+
+class ExportedColumn:
+    name: str
+    kind: str
+    knots: list[float]
+    spellings: list[tuple[str, int]]
+    keeps_case: bool
+    points: list[float]
+
+class ExportedModel:
+    columns: list[ExportedColumn]
+    biases: list[float]
+    zero_is_positive: bool
+    missing_numbers: list[float]
+    offsets: list[float]
+    log_odds_per_point: float
+
+def export_sql(model: Model, table: str, keep: list[str], /) -> str: ...
+def export_c(model: Model, prefix: str, /) -> str: ...
+def exported(model: Model, /) -> ExportedModel: ...
