@@ -9,7 +9,7 @@ build_packages=(g++ cmake ninja-build libhwy-dev libfmt-dev libfast-float-dev nl
 python_packages=(python3-venv python3-dev)
 # shellcheck disable=SC2034
 check_packages=(git libgtest-dev libbenchmark-dev clang libclang-rt-dev clang-format clang-tidy
-  shellcheck tidy chromium fonts-dejavu-core locales zstd time
+  shellcheck tidy chromium fonts-dejavu-core locales zstd time postgresql-15
   # Debian only recommends the other four, but eslint does not start without them.
   eslint node-chalk node-js-yaml node-strip-ansi node-text-table)
 # shellcheck disable=SC2034
