@@ -16,7 +16,7 @@ constexpr auto kNames<FastPath> = std::to_array<std::string_view>(
     {"fused-updates", "scaled-copy", "scale-ahead", "lossless-dot", "gram-screen",
      "gram-screen-updates", "angle-screen", "near-rows", "shared-sweeps", "pocket-filter",
      "stored-gram", "float-rbf", "last-pass-skip", "weight-table", "knot-vectors", "short-decimals",
-     "huge-page-heap", "device"});
+     "device"});
 
 namespace {
 

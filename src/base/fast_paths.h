@@ -25,7 +25,6 @@ enum class FastPath : uint8_t {
   kWeightTable,
   kKnotVectors,
   kShortDecimals,
-  kHugePageHeap,
   // Asked for by name, so it has a witness and no switch.
   kDevice,
 };

@@ -3,7 +3,6 @@
 
 #include "cli/arguments.h"
 #include "cli/console.h"
-#include "cli/heap.h"
 #include "novikoff/error.h"
 
 int main(int count, char** words) {
@@ -11,7 +10,6 @@ int main(int count, char** words) {
   novikoff::HandleSignals();
   novikoff::HandleGmpMemory();
   try {
-    novikoff::PrepareHeap();
     if (const auto arguments = novikoff::ParseArguments(count, words)) {
       novikoff::CheckOutputs(*arguments);
       arguments->command(*arguments);

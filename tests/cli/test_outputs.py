@@ -141,16 +141,13 @@ def test_exact_arithmetic_never_aborts_for_lack_of_memory(write):
         [f"{draw.uniform(-9, 9):.6f}e{j % 5 * 45 - 90}" for j in range(200)] for _ in range(250)
     ]
     path = write("|".join(",".join([*row, str(i % 2)]) for i, row in enumerate(rows)))
-    small_heap = os.environ | {"NOVIKOFF_FAST_PATHS_OFF": "huge-page-heap"}
     # Some of these limits are met inside GMP.
     for megabytes in range(12, 64):
 
         def cap(limit=megabytes << 20):
             resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
 
-        done = run(
-            "separable", path, "--threads", 1, preexec_fn=cap, status=(0, 1, 127), env=small_heap
-        )
+        done = run("separable", path, "--threads", 1, preexec_fn=cap, status=(0, 1, 127))
         if done.returncode == 0 or "in exact arithmetic" in done.stderr:
             break
     assert (done.returncode, done.stderr) == (1, "novikoff: out of memory in exact arithmetic\n")
