@@ -10,6 +10,7 @@ option(NOVIKOFF_BUILD_PYTHON "Build the Python extension" OFF)
 option(NOVIKOFF_BUILD_TESTS "Build the tests" OFF)
 option(NOVIKOFF_BUILD_FUZZERS "Build the libFuzzer targets; needs clang" OFF)
 option(NOVIKOFF_CUDA "Build the back end for NVIDIA GPUs; needs the CUDA toolkit" OFF)
+option(NOVIKOFF_POSIX "Make none of the calls that only Linux has" OFF)
 option(NOVIKOFF_WERROR "Treat warnings as errors" OFF)
 set(NOVIKOFF_SANITIZE "" CACHE STRING "What to pass to -fsanitize, such as address,undefined")
 

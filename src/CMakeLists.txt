@@ -16,6 +16,9 @@ novikoff_layer(base fmt::fmt Threads::Threads FastFloat::fast_float novikoff::ut
                nlohmann_json::nlohmann_json)
 target_include_directories(novikoff_base PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(novikoff_base PRIVATE NOVIKOFF_VERSION="${PROJECT_VERSION}")
+if(NOVIKOFF_POSIX)
+  target_compile_definitions(novikoff_base PRIVATE NOVIKOFF_POSIX)
+endif()
 
 novikoff_layer(simd hwy::hwy)
 # Highway compiles each kernel file once per target, by including it again.

@@ -1,11 +1,22 @@
-#include "base/resources.h"
-
 #include <gtest/gtest.h>
 
 #include <fstream>
+#include <numeric>
+
+#include "base/system.h"
 
 namespace novikoff::test {
 namespace {
+
+TEST(Resources, PagesKeepTheirBytesWhenTheyGrowOrTheirNeighboursGo) {
+  constexpr size_t kSize = size_t{1} << 20U;
+  auto* bytes = static_cast<char*>(MapPages(nullptr, 0, 2 * kSize, 0));
+  std::fill_n(bytes, 2 * kSize, 1);
+  bytes = static_cast<char*>(MapPages(bytes, 2 * kSize, 64 * kSize, 2 * kSize));
+  ReleasePages(bytes, kSize);
+  EXPECT_EQ(std::accumulate(bytes, bytes + 3 * kSize, size_t{0}), kSize);
+  UnmapPages(bytes, 64 * kSize);
+}
 
 TEST(Resources, TheLeastQuotaAroundTheProcessCounts) {
   const std::filesystem::path root =
