@@ -20,7 +20,7 @@ list(APPEND missing ${novikoff_missing})
 find_package(Iconv QUIET)
 novikoff_need(Iconv_FOUND libc6-dev)
 
-if(NOVIKOFF_BUILD_CLI)
+if(NOVIKOFF_BUILD_CLI OR NOVIKOFF_BUILD_PYTHON)
   find_package(CLI11 CONFIG QUIET)
   novikoff_need(CLI11_FOUND libcli11-dev)
 endif()

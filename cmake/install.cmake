@@ -9,6 +9,8 @@ configure_file(cmake/novikoff-config.cmake.in novikoff-config.cmake @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/novikoff-config.cmake cmake/plain-libraries.cmake
               ${PROJECT_BINARY_DIR}/novikoff-config-version.cmake DESTINATION ${package_folder})
 install(FILES LICENSE TYPE DOC RENAME copyright)
+install(CODE "set(licence_folder [[${CMAKE_INSTALL_DOCDIR}/bundled]])")
+install(SCRIPT packaging/licences.cmake)
 
 if(NOT NOVIKOFF_BUILD_CLI)
   return()

@@ -7,14 +7,21 @@ find_package(nanobind CONFIG REQUIRED)
 add_compile_options(-Wno-conversion -Wno-shadow)
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cc)
 nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
-# The bindings see the public headers alone. Only Dask's need more.
-target_link_libraries(_core PRIVATE novikoff::novikoff)
+# The bindings see the public headers alone. Only those of Dask and of the command need more.
+target_link_libraries(_core PRIVATE novikoff_cli novikoff::novikoff)
 set_source_files_properties(
-  bindings/dask.cc bindings/dask_scorecard.cc
+  bindings/command.cc bindings/dask.cc bindings/dask_scorecard.cc
   PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(SKBUILD)
   install(TARGETS _core LIBRARY DESTINATION novikoff)
+  set(licences ${SKBUILD_METADATA_DIR}/licenses/bundled)
+  install(CODE "set(licence_folder [[${licences}]])\nset(bundler [[$<TARGET_FILE:_core>]])")
+  install(SCRIPT ${PROJECT_SOURCE_DIR}/packaging/licences.cmake)
+  # nanobind is compiled in, and with it robin-map, whose licence opens its header.
+  file(GLOB licence ${nanobind_ROOT}/../../nanobind-*.dist-info/licenses/LICENSE)
+  install(FILES ${licence} DESTINATION ${licences} RENAME nanobind)
+  install(FILES ${nanobind_ROOT}/../ext/robin_map/include/tsl/robin_map.h DESTINATION ${licences})
 elseif(NOVIKOFF_CUDA)
   # This build has a package of its own, so that it does not replace the plain extension.
   set(package ${CMAKE_CURRENT_BINARY_DIR}/novikoff)

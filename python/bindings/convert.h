@@ -58,6 +58,9 @@ struct HeldSource {
   TableSource source;
 };
 
+// Takes over the stream of __arrow_c_stream__.
+TableSource StreamSource(nb::handle capsule, const std::string& name, const FileOptions& options);
+
 // A two-dimensional array of floats, CSR as (values, indices, offsets, columns), or an Encoded. The
 // caller keeps them alive.
 Matrix MatrixOf(nb::handle rows);
@@ -119,6 +122,7 @@ void BindTables(nb::module_& module);
 void BindScorecard(nb::module_& module);
 void BindSequences(nb::module_& module);
 void BindExport(nb::module_& module);
+void BindCommand(nb::module_& module);
 void BindDask(nb::module_& module);
 void BindDaskScorecard(nb::module_& module);
 

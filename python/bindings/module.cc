@@ -71,6 +71,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   python::BindScorecard(module);
   python::BindSequences(module);
   python::BindExport(module);
+  python::BindCommand(module);
   python::BindDask(module);
   python::BindDaskScorecard(module);
   module.def("version", &novikoff::Version);

@@ -138,17 +138,21 @@ nb::tuple TextsOf(const nb::list& cells) {
 
 }  // namespace
 
+TableSource StreamSource(nb::handle capsule, const std::string& name, const FileOptions& options) {
+  return ArrowSource(Unwrap<ArrowArrayStream>(capsule, "arrow_array_stream"),
+                     {.name = name, .decimal = options.decimal});
+}
+
 void BindSources(nb::module_& module) {
   const nb::class_<HeldSource> source(module, "Source");
   module.def("texts_of", &TextsOf);
   module.def("file_source", [](const std::filesystem::path& path, const Settings& settings) {
     return HeldSource{.source = FileSource(path, settings.file)};
   });
-  module.def("stream_source", [](nb::handle capsule, const std::string& name,
-                                 const Settings& settings) {
-    return HeldSource{.source = ArrowSource(Unwrap<ArrowArrayStream>(capsule, "arrow_array_stream"),
-                                            {.name = name, .decimal = settings.file.decimal})};
-  });
+  module.def("stream_source",
+             [](nb::handle capsule, const std::string& name, const Settings& settings) {
+               return HeldSource{.source = StreamSource(capsule, name, settings.file)};
+             });
   module.def("column_source",
              [](const std::vector<std::string>& names, const nb::list& columns, bool has_header,
                 const std::vector<std::string>& lost_words, const Settings& settings) {

@@ -1,34 +1,24 @@
 """A fast, exact perceptron toolkit with scikit-learn's interface."""
 
 from novikoff import _core
-from novikoff._kernel import KernelPerceptron, VotedPerceptron
-from novikoff._linear import AveragedPerceptron, FewestErrorsClassifier, PocketPerceptron
-from novikoff._load import load
-from novikoff._messages import DataError, DataWarning
-from novikoff._perceptron import Perceptron
-from novikoff._scorecard import Scorecard
-from novikoff._separability import Separability, WeightedRow, separability
-from novikoff._sequences import Segmenter, Tagger
-from novikoff._sources import File
-from novikoff._train import train
 
 __version__ = _core.version()
-__all__ = [
-    "AveragedPerceptron",
-    "DataError",
-    "DataWarning",
-    "FewestErrorsClassifier",
-    "File",
-    "KernelPerceptron",
-    "Perceptron",
-    "PocketPerceptron",
-    "Scorecard",
-    "Segmenter",
-    "Separability",
-    "Tagger",
-    "VotedPerceptron",
-    "WeightedRow",
-    "load",
-    "separability",
-    "train",
-]
+
+# The estimators need scikit-learn, whose import takes a second. The command must not wait for that,
+# so they are imported when they are first used. Type checkers take this name for true.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from novikoff._public import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        if name == "__all__" or not name.startswith("_"):
+            from novikoff import _public
+
+            globals().update({own: getattr(_public, own) for own in [*_public.__all__, "__all__"]})
+        if name not in globals():
+            raise AttributeError(f"module 'novikoff' has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return [*__getattr__("__all__"), "__version__"]

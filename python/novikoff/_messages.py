@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import inspect
+import sys
 import warnings
 
 
@@ -28,7 +28,7 @@ class DataWarning(_Problem, UserWarning):
 
 def warn(warning: Warning) -> None:
     """Warn at the line that called into this package."""
-    frame, level = inspect.currentframe(), 1
-    while frame is not None and frame.f_globals.get("__name__", "").startswith("novikoff."):
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("novikoff."):
         frame, level = frame.f_back, level + 1
     warnings.warn(warning, stacklevel=level)

@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from novikoff import _core
+from novikoff import _core, _parquet
 from novikoff._messages import DataError
 
 Result = TypeVar("Result")
@@ -130,9 +129,10 @@ def source_of(X: Any, settings: _core.Settings | None = None) -> _core.Source:
     if is_path(X):
         for name, value in vars(X).items() if isinstance(X, File) else ():
             set_option(settings, name, None if name == "path" else value)
-        if _is_parquet(X):
-            return _parquet_source(os.fspath(X), settings)
-        return _core.file_source(os.fspath(X), settings)
+        path = os.fspath(X)
+        if _parquet.is_parquet(path):
+            return _core.stream_source(_parquet.stream_of(path), path, settings)
+        return _core.file_source(path, settings)
     if hasattr(X, "collect") and not is_frame(X):
         raise TypeError("X is a lazy frame; pass X.collect()")
     if not is_frame(X):
@@ -163,31 +163,6 @@ def frame_like(X: Any, values: Any, names: list[str] | None = None) -> Any:
     import pandas
 
     return pandas.DataFrame(values, columns=names, index=X.index if _is_pandas(X) else None)
-
-
-def _is_parquet(path: str | os.PathLike[str]) -> bool:
-    # A look into a pipe would use it up.
-    if not Path(path).is_file():
-        return False
-    with Path(path).open("rb") as file:
-        return file.read(5) == b"PAR1\x15"
-
-
-def _parquet_source(path: str, settings: _core.Settings) -> _core.Source:
-    try:
-        import pyarrow.parquet
-    except ImportError as error:
-        raise ImportError(
-            f"{path} is a Parquet file; install novikoff[parquet] to read it"
-        ) from error
-    try:
-        file = pyarrow.parquet.ParquetFile(path, page_checksum_verification=True)
-    except pyarrow.ArrowInvalid as error:
-        raise DataError(f"{path} is damaged or cut short: {error}", "bad_file") from error
-    batches = pyarrow.RecordBatchReader.from_batches(
-        file.schema_arrow, file.iter_batches(use_threads=False)
-    )
-    return _core.stream_source(batches.__arrow_c_stream__(), path, settings)
 
 
 def _package(X: Any) -> str:

@@ -1,6 +1,5 @@
 #include "base/system.h"
 
-#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -12,6 +11,12 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+
+#if defined(__linux__) && defined(__GLIBC__) && !defined(NOVIKOFF_POSIX)
+#define NOVIKOFF_LINUX
+#include <malloc.h>
+#include <sched.h>
+#endif
 
 namespace novikoff {
 namespace {
@@ -72,7 +77,7 @@ size_t CpuQuota(const std::filesystem::path& groups, const std::filesystem::path
 
 void UnmapPages(void* data, size_t size) { munmap(data, size); }
 
-#if defined(__linux__) && !defined(NOVIKOFF_POSIX)
+#ifdef NOVIKOFF_LINUX
 
 constexpr const char* kOwnGroups = "/proc/self/cgroup";
 constexpr const char* kGroupRoot = "/sys/fs/cgroup";
@@ -87,6 +92,12 @@ void* MapPages(void* old_data, size_t old_size, size_t size, size_t /*used*/) {
 }
 
 void ReleasePages(void* data, size_t size) { madvise(data, size, MADV_DONTNEED); }
+
+// Left to itself, glibc raises this size up to 32 MB, and then keeps what is freed.
+void ReturnLargeBlocks() {
+  mallopt(M_MMAP_THRESHOLD, 8 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+}
 
 size_t AllowedCores() {
   static const size_t quota = CpuQuota(kOwnGroups, kGroupRoot);
@@ -120,6 +131,7 @@ void* MapPages(void* old_data, size_t old_size, size_t size, size_t used) {
 // New pages in their place take no memory until they are written.
 void ReleasePages(void* data, size_t size) { NewPages(size, data); }
 
+void ReturnLargeBlocks() {}
 size_t AllowedCores() { return std::max(1U, std::thread::hardware_concurrency()); }
 size_t AllowedBytes() { return PhysicalBytes(); }
 

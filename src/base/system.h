@@ -12,6 +12,9 @@ void UnmapPages(void* data, size_t size);
 // Hands back whole pages of a mapping that will not be read again.
 void ReleasePages(void* data, size_t size);
 
+// Has malloc give large blocks back when they are freed. It is for a program, not for a library.
+void ReturnLargeBlocks();
+
 // What the process may use, within a container's limits.
 size_t AllowedCores();
 size_t AllowedBytes();

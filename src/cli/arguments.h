@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "cli/program.h"
 #include "novikoff/settings.h"
 
 namespace novikoff {
@@ -33,7 +34,13 @@ struct Arguments {
   std::string table;
   std::string prefix;
 
-  TableSource Data() const { return FileSource(data, settings.file); }
+  OtherFiles other_files;
+
+  TableSource Open(const std::string& path) const {
+    const auto other = other_files ? other_files(path, settings.file) : std::nullopt;
+    return other ? *other : FileSource(path, settings.file);
+  }
+  TableSource Data() const { return Open(data); }
 };
 
 // Returns nothing after --help or --version. Throws OptionError for bad usage.

@@ -11,7 +11,7 @@ void RunTrain(const Arguments& arguments) {
   if (!arguments.report.empty()) options.keep = Keep::kUpdates;
   options.train.keep_proof = !arguments.certificate.empty();
   Validate(options, settings.table.on_disk);
-  if (!arguments.test.empty()) options.test = FileSource(arguments.test, settings.file);
+  if (!arguments.test.empty()) options.test = arguments.Open(arguments.test);
 
   const Context context = ConsoleContext(arguments);
   const TrainingRun run =

@@ -31,8 +31,8 @@ struct OtherFormat {
 
 constexpr OtherFormat kOtherFormats[] = {
     {0, "PAR1\x15",
-     "a Parquet file, which only the Python package reads, with its extra "
-     "novikoff[parquet]; use that, or save the table as CSV"},
+     "a Parquet file, which is read only from its own path, by the command or the package that pip "
+     "installs as novikoff[parquet]; use that, or save the table as CSV"},
     {0, "\xD0\xCF\x11\xE0",
      "an old .xls workbook, or one with a password; save it as a plain .xlsx "
      "workbook or as CSV"},
