@@ -36,6 +36,13 @@ std::vector<SampleRow> SplitRows(std::string_view sample, char separator) {
     try {
       ReadRow(cursor, row);
     } catch (const LineError&) {
+      // The sample may end inside a quoted cell, whose lines are no rows.
+      const std::string_view rest(start.at(), sample.end());
+      if (rows.size() > 1 && rows[rows.size() - 2].cells.size() > 1 &&
+          WholeRows(rest, separator) == 0) {
+        rows.pop_back();
+        break;
+      }
       // Bad quotes under this separator: the line counts as one cell.
       cursor = start;
       row = {{std::string(cursor.SkipLine())}, 1, 1};
@@ -90,7 +97,9 @@ std::tuple<double, size_t> Regularity(const Split& split) {
       numbers += static_cast<size_t>(is_number);
       unsplit += static_cast<size_t>(!is_number && LooksUnsplit(row.cells[j]));
     }
-    rows += 1 - 0.9 * static_cast<double>(unsplit) / static_cast<double>(looked_at);
+    // A row of many lines counts for all, since under a wrong separator each of them is a row.
+    rows += static_cast<double>(row.end_line - row.line) *
+            (1 - 0.9 * static_cast<double>(unsplit) / static_cast<double>(looked_at));
   }
   return {rows, numbers};
 }
