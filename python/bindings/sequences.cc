@@ -148,7 +148,7 @@ void BindSequences(nb::module_& module) {
       "train_tagger",
       [](const Sequences& sequences, const Settings& settings, const Tagger* start,
          Hardware hardware) {
-        return Released(hardware, [&](const Context& context) {
+        return WithNotes(hardware, [&](const Context& context) {
           return TrainTagger(sequences, settings.tagger(), context, start);
         });
       },

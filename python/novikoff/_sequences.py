@@ -87,7 +87,15 @@ class SequenceModel(BaseEstimator):  # type: ignore[misc]
         raise NotImplementedError
 
 
-def _read(path: Any, kind: int, model: _core.Tagger | None, with_tags: bool) -> _core.Sequences:
+def _unspaced(sentence: Iterable[str]) -> str:
+    return "".join("".join(sentence).split())
+
+
+def _read(
+    path: Any, y: Any, kind: int, model: _core.Tagger | None, with_tags: bool
+) -> _core.Sequences:
+    if y is not None:
+        raise ValueError("a file holds its own tags or words, so there must be no y")
     settings = _core.Settings()
     _sources.set_option(settings, "encoding", getattr(path, "encoding", None))
     return _core.read_sequences(path, settings, kind, model, with_tags)
@@ -123,7 +131,7 @@ class Tagger(SequenceModel):
         self, X: Any, y: Any, model: _core.Tagger | None, *, with_tags: bool
     ) -> _core.Sequences:
         if _sources.is_path(X):
-            return _read(X, _WORDS, model, with_tags)
+            return _read(X, y, _WORDS, model, with_tags)
         sequences = list(X)
         if any(isinstance(sequence, str | dict) for sequence in sequences):
             raise ValueError("X must be a list of sequences, each of them a list of tokens")
@@ -153,8 +161,11 @@ class Segmenter(SequenceModel):
         if isinstance(X, str) and not with_tags:
             raise ValueError("X must be a list of texts, or a pathlib.Path, and not one string")
         if _sources.is_path(X):
-            return _read(X, _CHARACTERS, model, with_tags)
-        return _core.sequences_of(list(X if y is None else y), None, _CHARACTERS)
+            return _read(X, y, _CHARACTERS, model, with_tags)
+        sentences = list(X if y is None else y)
+        if y is not None and list(map(_unspaced, X)) != list(map(_unspaced, sentences)):
+            raise ValueError("y must have the words of each text of X")
+        return _core.sequences_of(sentences, None, _CHARACTERS)
 
 
 def estimator_of_tagger(model: _core.Tagger) -> Tagger | Segmenter:

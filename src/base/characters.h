@@ -32,6 +32,14 @@ inline bool IsOfUnspacedScript(int32_t code) {
           (code >= 0x20000 && code < 0x40000));
 }
 
+// A combining accent, the later parts of a Korean syllable, a mark of voicing on kana, or a joiner
+// or modifier within an emoji.
+inline bool JoinsLastCharacter(int32_t code) {
+  return code >= 0x300 &&
+         (code < 0x370 || (code >= 0x1160 && code < 0x1200) || code == 0x200D || code == 0x3099 ||
+          code == 0x309A || code == 0xFE0F || (code >= 0x1F3FB && code <= 0x1F3FF));
+}
+
 // 'X' for a capital, 'x' for a small letter, 'o' for a letter without case or a mark, 'd' for a
 // digit and ' ' for a blank. Any other character stands for itself.
 inline int32_t ShapeOf(int32_t code) {

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "novikoff/error.h"
 #include "sequence/sequence_text.h"
-#include "sequence/spans.h"
 #include "sequence/tagger_training.h"
 #include "sources/file.h"
 #include "table/cells/cell_reader.h"
@@ -82,16 +81,8 @@ class SequenceReader {
 // A file whose tags would teach nothing was not what the user took it for.
 void RequireVariety(const Sequences& sequences, const std::string& name) {
   const std::vector<std::string>& tags = sequences.tag_names();
-  if (sequences.kind() == TokenKind::kCharacters) {
-    const SpanScheme scheme(tags);
-    const auto words =
-        std::ranges::count_if(sequences.tags(), [&](int32_t tag) { return scheme.EndsSpan(tag); });
-    if (static_cast<size_t>(words) > sequences.size()) return;
-    throw DataError(Code::kBadFile,
-                    name + " has no blanks between its words, so it cannot teach where they end",
-                    {name});
-  }
-  if (tags.size() > 1) return;
+  RequireWordEnds(sequences, name);
+  if (tags.size() > 1 || sequences.kind() == TokenKind::kCharacters) return;
   throw DataError(Code::kBadFile,
                   fmt::format("every token of {} has the tag {}", name, Quoted(tags[0])), {name});
 }
@@ -129,6 +120,8 @@ TagEvaluation Evaluate(const Tagger& tagger, const SequenceFile& file, const Con
   reader.ForEachChunk(job.ThreadsFor(1e10), job, [&](std::string_view text, size_t line) {
     Sequences gold(tagger.kind);
     ParseSequences(reader.layout(), text, line, gold);
+    // A list of short words may well have one to a line.
+    if (gold.tokens() > 4 * gold.size()) RequireWordEnds(gold, reader.layout().name);
     return [&, own = Evaluate(tagger, gold, job.Nested())] { all.Merge(own); };
   });
   if (all.tokens == 0) reader.ThrowNoTokens();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.h"
 #include "novikoff/error.h"
@@ -38,7 +39,8 @@ void SplitFields(std::string_view line, bool at_tabs, Fields& fields) {
 // have the wrong count of fields or look like "# id = 1".
 bool IsRemark(std::string_view line, bool is_between, bool is_ragged) {
   if (line[0] != '#') return line.starts_with("-DOCSTART-");
-  return is_between && (is_ragged || line.find(" = ") != std::string_view::npos);
+  return is_between &&
+         (is_ragged || line.starts_with("# id ") || line.find(" = ") != std::string_view::npos);
 }
 
 bool IsDigits(std::string_view text) {
@@ -75,20 +77,66 @@ bool LooksLikeTable(const Fields& lines, bool has_tabs) {
   return lines.size() > 2 && std::all_of(lines.begin() + 1, lines.end(), has_numbers);
 }
 
-// Whether most lines are a word, or a word and something like a tag, and not a sentence.
-bool HasTokenLines(const Fields& lines, bool has_tabs, const Tagger& tagger) {
+template <class Test>
+double ShareOfLines(const Fields& lines, bool has_tabs, const Test& test) {
   Fields fields;
-  return 2 * std::ranges::count_if(lines,
-                                   [&](std::string_view line) {
-                                     SplitFields(line, has_tabs, fields);
-                                     return fields.size() == 1 || fields.back() == "_" ||
-                                            fields.back() == "?" ||
-                                            (fields.size() == 2 && has_tabs) ||
-                                            (std::ranges::count(tagger.tags, fields.back()) > 0 &&
-                                             (fields.size() == 2 || fields.back().size() > 1 ||
-                                              fields.back() == "O"));
-                                   }) >
-         std::ssize(lines);
+  const auto passes = [&](std::string_view line) {
+    SplitFields(line, has_tabs, fields);
+    return test(fields);
+  };
+  return static_cast<double>(std::ranges::count_if(lines, passes)) /
+         static_cast<double>(std::max<size_t>(lines.size(), 1));
+}
+
+bool IsTagOf(const Tagger& tagger, std::string_view field) {
+  return std::ranges::count(tagger.tags, field) > 0;
+}
+
+// Whether the lines are each a word, or a word and something like a tag, and not sentences. A
+// sentence may end in a sign that is also a tag, as "." is.
+bool HasTokenLines(const Fields& lines, bool has_tabs, bool has_breaks, const Tagger& tagger) {
+  const auto is_tagged = [&](const Fields& fields) {
+    const std::string_view last = fields.back();
+    const bool is_tag = IsTagOf(tagger, last) && std::ranges::any_of(last, [](char c) {
+                          return c < 0 || std::isalnum(c) != 0;
+                        });
+    return fields.size() == 2 ? has_tabs || last == "_" || is_tag
+                              : is_tag && (last.size() > 1 || last == "O");
+  };
+  const auto is_word = [](const Fields& fields) { return fields.size() == 1; };
+  return ShareOfLines(lines, has_tabs, is_tagged) > 0.5 ||
+         ShareOfLines(lines, has_tabs, is_word) > (has_breaks ? 0.5 : 0.9);
+}
+
+// Whether the first column only counts each sequence's tokens.
+bool AreNumbered(const Fields& lines, bool has_tabs) {
+  double before = 0;
+  const auto counts_on = [&](const Fields& fields) {
+    const double number = IsDigits(fields[0]) ? ParsePlainNumber(fields[0]).value_or(NAN) : NAN;
+    return number == std::exchange(before, number) + 1 || number <= 1;
+  };
+  const auto is_second = [](const Fields& fields) { return fields[0] == "2"; };
+  return ShareOfLines(lines, has_tabs, counts_on) == 1 &&
+         ShareOfLines(lines, has_tabs, is_second) > 0;
+}
+
+// Lines of text differ in their words and their commas, which those of a table or of tags do not.
+bool HaveOneShape(const Fields& lines) {
+  const auto shape = [](std::string_view line) {
+    const bool ends_in_ascii = IsAscii(line.substr(line.find_last_of(" \t") + 1));
+    return std::pair(std::ranges::count(line, ','),
+                     ends_in_ascii ? std::ranges::count_if(line, IsBlankByte) : 0);
+  };
+  const auto share = [&](const auto& part) {
+    return 10 * std::ranges::count_if(lines,
+                                      [&](std::string_view line) {
+                                        return part(shape(line)) > 0 &&
+                                               part(shape(line)) == part(shape(lines.back()));
+                                      }) >=
+           9 * std::ssize(lines);
+  };
+  return lines.size() >= 10 &&
+         (share([](auto own) { return own.first; }) || share([](auto own) { return own.second; }));
 }
 
 void AddTokenLine(const SequenceLayout& layout, const Fields& fields, Sequences& sequences,
@@ -100,10 +148,12 @@ void AddTokenLine(const SequenceLayout& layout, const Fields& fields, Sequences&
   // A multiword token, such as 1-2, and an empty node, such as 8.1, have no tag.
   const bool is_conll_u = layout.format == Format::kConllU;
   if (is_conll_u && !IsDigits(fields[0])) return;
-  for (size_t k = 0; k < layout.columns; ++k) sequences.AddCell(fields[is_conll_u ? 1 : k]);
+  for (size_t k = 0; k < layout.columns; ++k) sequences.AddCell(fields[layout.word_field + k]);
   const std::string_view tag = layout.tag_field < fields.size()
                                    ? fields[layout.tag_field]
                                    : fields.back().substr(fields.back().size());
+  if (is_conll_u && layout.with_tags && layout.tag_field == 3 && tag == "_")
+    throw DataError("the token has no UPOS; tag it, or take its sentence out");
   layout.with_tags ? sequences.EndToken(tag) : sequences.EndToken();
   if (places != nullptr) places->push_back(tag);
 }
@@ -149,15 +199,32 @@ SequenceLayout FindSequenceLayout(std::string name, std::string_view sample, Tok
   layout.fields =
       std::ranges::max_element(counts, {}, [](auto count) { return count.second; })->first;
   const bool is_conll_u =
-      layout.has_tabs && layout.fields == kConllUFields && lines[0].starts_with('1');
+      layout.fields == kConllUFields && !lines.empty() && lines[0].starts_with('1') &&
+      (layout.has_tabs || ShareOfLines(lines, false, [](const Fields& own) {
+                            return own.size() == kConllUFields && IsDigits(own[0].substr(0, 1)) &&
+                                   (IsDigits(own[6]) || own[6] == "_");
+                          }) > 0.9);
   if (kind == TokenKind::kCharacters) {
-    if (is_conll_u)
-      fail(
-          "this is CoNLL-U, but segmenting needs a sentence on each line, with blanks between its "
-          "words");
+    if (is_conll_u || (with_tags && HaveOneShape(lines))) {
+      fail(fmt::format(
+          "this {}, but segmenting needs a sentence on each line, with blanks between its words",
+          is_conll_u ? "is CoNLL-U" : "looks like a table"));
+    }
     layout.format = Format::kCharacters;
     return layout;
   }
+  // A tag that training lacked is only an error of the model's, but not if most are such.
+  const auto check_tags = [&, &sampled = lines] {
+    const auto is_foreign = [&](const Fields& own) {
+      return layout.tag_field < own.size() && !IsTagOf(*tagger, own[layout.tag_field]) &&
+             (with_tags || own[layout.tag_field] != "_");
+    };
+    if (tagger == nullptr || ShareOfLines(sampled, layout.has_tabs, is_foreign) <= 0.5) return;
+    fail(
+        fmt::format("the model takes {} column(s) and then a tag, but column {} has none of its "
+                    "tags, which are {}",
+                    tagger->columns, layout.tag_field + 1, ListOf(tagger->tags)));
+  };
   if (is_conll_u) {
     const std::string field = Fold(!label.empty()      ? label
                                    : tagger != nullptr ? tagger->label
@@ -165,7 +232,9 @@ SequenceLayout FindSequenceLayout(std::string name, std::string_view sample, Tok
     if (field != "upos" && field != "xpos")
       throw OptionError("in CoNLL-U, " + Mention(Option::kLabel) + " is upos or xpos");
     layout.format = Format::kConllU;
+    layout.word_field = 1;
     layout.tag_field = field == "upos" ? 3 : 4;
+    if (with_tags) check_tags();
     return layout;
   }
   if (!label.empty())
@@ -177,17 +246,22 @@ SequenceLayout FindSequenceLayout(std::string name, std::string_view sample, Tok
                     "each line, and a blank line after each sequence",
                     Mention(Option::kSequences)));
   }
-  if (tagger != nullptr && !with_tags && tagger->columns == 1 && !lines.empty() &&
-      !HasTokenLines(lines, layout.has_tabs, *tagger)) {
+  if (layout.fields > (tagger != nullptr ? tagger->columns : 1) + (with_tags ? 1 : 0) &&
+      AreNumbered(lines, layout.has_tabs)) {
+    layout.word_field = 1;
+  } else if (tagger != nullptr && !with_tags && tagger->columns == 1 && !lines.empty() &&
+             !HasTokenLines(lines, layout.has_tabs, has_breaks, *tagger)) {
     layout.format = Format::kSentences;
     return layout;
   }
-  layout.tag_field = layout.columns = tagger != nullptr ? tagger->columns : layout.fields - 1;
+  layout.columns = tagger != nullptr ? tagger->columns : layout.fields - 1 - layout.word_field;
+  layout.tag_field = layout.word_field + layout.columns;
   if (layout.columns == 0) fail("it has one column, but needs a token and then its tag");
-  if (layout.fields != layout.columns + 1 && (with_tags || layout.fields != layout.columns)) {
+  if (layout.fields != layout.tag_field + 1 && (with_tags || layout.fields != layout.tag_field)) {
     fail(fmt::format("it has {} column(s), but the model needs {}, and then {} tag", layout.fields,
                      layout.columns, with_tags ? "the" : "perhaps a"));
   }
+  check_tags();
   return layout;
 }
 

@@ -26,6 +26,8 @@ struct SequenceLayout {
   // Those of a line, and those of them that a token's cells come from.
   size_t fields = 0;
   size_t columns = 1;
+  // 1 if the tokens are numbered.
+  size_t word_field = 0;
   // `fields` if there is none.
   size_t tag_field = 0;
   bool with_tags = false;

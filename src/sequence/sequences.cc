@@ -58,7 +58,12 @@ void Sequences::AddWords(std::string_view text) {
   for (bool is_over = false; !is_over;) {
     const char* start = text.data();
     is_over = text.empty();
-    const bool is_blank = is_over || ShapeOf(TakeCharacter(text)) == ' ';
+    const int32_t code = is_over ? ' ' : TakeCharacter(text);
+    const bool is_blank = ShapeOf(code) == ' ';
+    if (!held.empty() && !is_blank && (JoinsLastCharacter(code) || held.ends_with("\u200D"))) {
+      held = {held.data(), text.data()};
+      continue;
+    }
     if (!held.empty()) {
       AddCell(held);
       EndToken(begins ? (is_blank ? "S" : "B") : (is_blank ? "E" : "I"));

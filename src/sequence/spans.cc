@@ -18,17 +18,19 @@ std::span<const int32_t> TagsOf(const Sequences& sequences, size_t k,
 
 SpanScheme::SpanScheme(const std::vector<std::string>& names) {
   bool has_inner = false;
+  size_t typed = 0;
   for (const std::string_view name : names) {
     const size_t letter = name.empty() ? 8 : std::string_view("BIOESMLU").find(name[0]);
     const bool is_known =
         letter < 8 && (name.size() == 1 || (name[0] != 'O' && (name[1] == '-' || name[1] == '_')));
-    has_spans_ = has_spans_ && is_known;
+    if (!is_known) strays_.emplace_back(name);
+    typed += static_cast<size_t>(is_known && name.size() > 2);
     const char role = is_known ? "BIOESIES"[letter] : 'O';
     names_.push_back({role, name.substr(std::min<size_t>(2, name.size()))});
-    has_inner = has_inner || role == 'B' || role == 'I' || name.size() > 2;
+    has_inner = has_inner || role == 'B' || role == 'I' || (is_known && name.size() > 2);
     has_ends_ = has_ends_ || role == 'E' || role == 'S';
   }
-  has_spans_ = has_spans_ && has_inner;
+  has_spans_ = has_inner && (strays_.empty() || typed > strays_.size());
   names_.emplace_back();
 }
 

@@ -22,9 +22,12 @@ class SpanScheme {
  public:
   explicit SpanScheme(const std::vector<std::string>& names);
 
-  // Whether every name is O, or a letter of the schemes with or without a type, and some begin or
-  // continue a span.
+  // Whether the names are O, or a letter of the schemes with or without a type, and some begin or
+  // continue a span. Among names with types there may be a few strays, which count as O.
   bool has_spans() const { return has_spans_; }
+  const std::vector<std::string>& strays() const { return strays_; }
+  // As BIOES has, and BIO has not.
+  bool has_ends() const { return has_ends_; }
 
   // By conlleval's rules, which read an ill-formed sequence too.
   std::vector<TagSpan> SpansOf(std::span<const int32_t> tags) const;
@@ -44,7 +47,8 @@ class SpanScheme {
   const Name& Parsed(int32_t tag) const { return names_[static_cast<size_t>(tag)]; }
 
   std::vector<Name> names_;
-  bool has_spans_ = true;
+  std::vector<std::string> strays_;
+  bool has_spans_ = false;
   bool has_ends_ = false;
 };
 

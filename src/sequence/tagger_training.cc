@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/parallel.h"
+#include "base/text.h"
 #include "novikoff/error.h"
 #include "sequence/spans.h"
 #include "sequence/tagging.h"
@@ -209,7 +210,27 @@ class TaggerTraining {
   std::array<int32_t, kMostLearntTokens> path_ = {};
 };
 
+// BIOES forbids most steps that a model of BIO has learnt, and the other way round.
+void RequireOneScheme(const Tagger& start, const Sequences& sequences) {
+  const SpanScheme own(sequences.tag_names());
+  if (!own.has_spans() || own.has_ends() == SpanScheme(start.tags).has_ends()) return;
+  throw DataError(
+      fmt::format("the model has the tags {}, and {} are of another scheme; convert them",
+                  ListOf(start.tags, 5), ListOf(sequences.tag_names(), 5)));
+}
+
 }  // namespace
+
+void RequireWordEnds(const Sequences& sequences, const std::string& name) {
+  if (sequences.kind() != TokenKind::kCharacters) return;
+  const SpanScheme scheme(sequences.tag_names());
+  const auto words =
+      std::ranges::count_if(sequences.tags(), [&](int32_t tag) { return scheme.EndsSpan(tag); });
+  if (static_cast<size_t>(words) > sequences.size()) return;
+  throw DataError(Code::kBadFile,
+                  name + " has no blanks between its words, so it cannot show where they end",
+                  {name});
+}
 
 uint64_t EpochsFor(const TaggerOptions& options, size_t tokens) {
   return options.epochs.value_or(
@@ -228,9 +249,19 @@ Tagger TrainTagger(const Sequences& sequences, const TaggerOptions& options, con
   tagger.tags = TagsFor(sequences, start);
   const bool is_kept = tagger.kind == TokenKind::kCharacters || tagger.is_constrained ||
                        KeepToScheme(sequences, SpanScheme(sequences.tag_names()));
-  tagger.is_constrained = is_kept && SpanScheme(tagger.tags).has_spans();
+  const SpanScheme scheme(tagger.tags);
+  tagger.is_constrained = is_kept && scheme.has_spans();
+  if (start != nullptr && start->is_constrained && tagger.kind != TokenKind::kCharacters)
+    RequireOneScheme(*start, sequences);
+  if (start == nullptr) RequireWordEnds(sequences, "the text");
 
   Job job(context);
+  if (scheme.has_spans() && !scheme.strays().empty()) {
+    job.Note(Code::kAdvice,
+             fmt::format("the tags mark spans, but for {}, which count as outside any; "
+                         "correct them if they are slips or a header",
+                         ListOf(scheme.strays())));
+  }
   TaggerTraining training(sequences, tagger, start, options, job);
   training.Run(EpochsFor(options, sequences.tokens()), options.seed, job);
   tagger.weights = training.Mean();

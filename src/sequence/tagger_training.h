@@ -17,4 +17,7 @@ inline uint64_t DropoutMask(Random& random) {
   return bits | random.Next();
 }
 
+// Throws DataError for sentences to be segmented that are each one word.
+void RequireWordEnds(const Sequences& sequences, const std::string& name);
+
 }  // namespace novikoff

@@ -21,10 +21,20 @@ constexpr size_t kSuffix = kPrefix + kAffixes;
 constexpr size_t kColumn = kSuffix + kAffixes;
 constexpr int kReach = 2;
 
+// Whether it may spell in two characters what could be one, such as an accented letter.
+bool HasLooseMark(std::string_view word) {
+  while (!word.empty()) {
+    if (JoinsLastCharacter(TakeCharacter(word))) return true;
+  }
+  return false;
+}
+
 // Calls add(property, character) for the characters of each of a word's properties. Affixes are in
 // lower case, and a shape has one character for each run.
 template <class Add>
 void Spell(std::string_view word, bool with_affixes, const Add& add) {
+  std::string composed;
+  if (HasLooseMark(word)) word = composed = FoldKeepingCase(word);
   std::array<int32_t, kAffixes> last = {};
   size_t count = 0;
   for (int32_t shape = 0; !word.empty(); ++count) {

@@ -155,3 +155,53 @@ def test_it_is_as_good_as_a_crf(name, options, least):
     train, test = (shared("text/" + name.format(part)) for part in ("train", "test"))
     result = fields("train", train, *options, "--test", test)
     assert 100 * result.get("test_span_f1", result["test_accuracy"]) >= least
+
+
+@pytest.mark.parametrize("given", ["We need honey ?", "honey ?", "tea|rice|We need honey ."])
+def test_sentences_that_could_be_taken_for_tokens_and_tags(given, tagger, write):
+    tagged = fields("predict", tagger, write(given))["predictions"]
+    assert list(map(len, tagged)) == [len(line.split()) for line in given.split("|")]
+
+
+def test_a_last_word_is_not_taken_for_a_tag(write, model):
+    run("train", write("Hi UH|. .||Go VB|. ."), "--sequences", "-o", model)
+    assert fields("predict", model, write("Hi .|Go ."))["predictions"] == [["UH", "."], ["VB", "."]]
+    run("train", write("Hi a UH|. b .||Go a VB|. b ."), "--sequences", "-o", model)
+    for subcommand in "predict", "eval":
+        assert "none of its tags" in refusal(subcommand, model, write("Go home now"))
+
+
+def test_numbered_tokens_and_comments_with_tabs(tagger, write, tmp_path):
+    numbered = "\n".join(
+        "# id 7\tdomain=en\n"
+        + "".join(f"{k} {line}\n" for k, line in enumerate(one.splitlines(), 1))
+        for one in TEXT.split("\n\n")
+    )
+    run("train", write(numbered.encode()), "--sequences", "-o", tmp_path / "other.json")
+    assert (tmp_path / "other.json").read_text() == tagger.read_text()
+    assert run("predict", tagger, write("1 We|2 need|3 honey")).stdout.endswith("3 honey B-ITEM\n")
+
+
+def test_a_stray_tag_leaves_the_spans(write):
+    done = run("train", write("word tag|" + TEXT), "--sequences", "--test", ORDERS, "--json")
+    assert "'tag'" in done.stderr
+    assert json.loads(done.stdout)["test_span_f1"] == 1
+
+
+def test_accents_are_composed(write, model):
+    run("train", write("Z\u00fcrich B||Zurich O||Zurich O"), "--sequences", "-o", model)
+    assert fields("predict", model, write("Zu\u0308rich"))["predictions"] == [["B"]]
+
+
+def test_what_is_not_segmented_text(write, model):
+    assert "table" in refusal("train", ORDERS, "--segments")
+    run("train", EXAMPLES / "spaced.txt", "--segments", "-o", model)
+    assert "no blanks" in refusal("eval", model, write("老师今天买新电脑。"))
+    family = "\U0001f468\u200d\U0001f469\u200d\U0001f467"
+    assert family in run("predict", model, write(f"我{family}买书")).stdout
+
+
+def test_conll_u_whose_tabs_became_blanks(write):
+    saved = (write(text.encode()) for text in (CONLL_U, CONLL_U.replace("\t", " ")))
+    with_tabs, with_blanks = (fields("train", path, "--sequences")["tags"] for path in saved)
+    assert with_blanks == with_tabs

@@ -109,3 +109,13 @@ def test_bad_input(tokens, tags, cause):
         tagger.fit(tokens, tags)
     with pytest.raises(NotFittedError):
         tagger.predict([["a"]])
+
+
+def test_what_would_spoil_a_model_is_refused():
+    tagger = novikoff.Tagger().fit([["Al", "Gore", "ran"]], [["B-PER", "I-PER", "O"]])
+    with pytest.raises(ValueError, match="another scheme"):
+        tagger.partial_fit([["Zed", "ran"]], [["S-PER", "O"]])
+    with pytest.raises(ValueError, match="words of each text"):
+        novikoff.Segmenter().fit(["老师今天"], [list("BEBE")])
+    with pytest.raises(ValueError, match="no blanks"):
+        novikoff.Segmenter().fit(["老师今天", "学生买书"])
