@@ -14,11 +14,14 @@ void SetByName(Settings& settings, const std::string& name, const std::string& t
 }
 
 // `rows` are those that count, or None for all.
-Encoded EncodeNew(const HeldSource& held, nb::handle rows, bool keeps_cells, Hardware hardware) {
+Encoded EncodeNew(const HeldSource& held, nb::handle rows, bool keeps_cells,
+                  const std::vector<std::string>& text, Hardware hardware) {
+  TableOptions options = {.has_label = false};
+  options.text = text;
   const std::vector<uint32_t> counting =
       rows.is_none() ? std::vector<uint32_t>() : VectorOf<uint32_t>(rows);
   return WithNotes(hardware, [&](const Context& context) {
-    Table table = ReadTable(held.source, {.has_label = false}, context);
+    Table table = ReadTable(held.source, options, context);
     Encoder encoder = (keeps_cells ? Encoder::FitCells : Encoder::Fit)(table, counting, context);
     EncodedRows encoded = encoder.Encode(std::move(table), context);
     return Encoded{std::move(encoder), std::move(encoded)};
@@ -120,7 +123,8 @@ void BindTables(nb::module_& module) {
                        {model.plane_count(), self.encoder.feature_count()});
       });
   BindRun(module);
-  module.def("encode_new", &EncodeNew, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+  module.def("encode_new", &EncodeNew, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+             nb::arg());
   module.def("encode_for", &EncodeFor);
   module.def("predict_table", &PredictTable);
   module.def("train_table", &TrainTable, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),

@@ -227,6 +227,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Forget the last fit's columns, and learn those of X."""
         for name in ("_model", "_label_name"):
             self.__dict__.pop(name, None)
+        _sources.refuse_bare_texts(X)
         if type(X) is np.ndarray:
             return self._array_features(X, reset=True)
         if _sources.is_path(X):
@@ -238,7 +239,13 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self._label_name = y.name
         weights = None if y is None else _inputs.as_weights(sample_weight, len(y))
         counting = None if weights is None else np.flatnonzero(weights > 0).astype(np.uint32)
-        return _core.encode_new(table, counting, self._keeps_cells, self._hardware())
+        return _core.encode_new(
+            table, counting, self._keeps_cells, self._text_columns(), self._hardware()
+        )
+
+    def _text_columns(self) -> list[str]:
+        """Those to read as text, by the core's names."""
+        return []
 
     def _as_table(self, X: Any) -> _core.Source | None:
         """X as a source, if it is cells that the core must encode and not features already."""

@@ -109,7 +109,12 @@ class Run:
     def forget_updates(self) -> None: ...
 
 def encode_new(
-    source: Source, rows: NDArray[np.uint32] | None, keeps_cells: bool, hardware: Hardware, /
+    source: Source,
+    rows: NDArray[np.uint32] | None,
+    keeps_cells: bool,
+    text: list[str],
+    hardware: Hardware,
+    /,
 ) -> Encoded: ...
 def encode_for(model: Model, source: Source, hardware: Hardware, /) -> Encoded: ...
 def predict_table(

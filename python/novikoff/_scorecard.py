@@ -27,6 +27,8 @@ class Scorecard(Classifier):
     increasing, decreasing : names or positions of columns, or None
         The probability of `classes_[1]` may only rise, or only fall, with these. Positions count
         from 0.
+    text : names or positions of columns, or None
+        Columns of a frame to learn from by their words. With None, text is used if nothing else is.
     bands : bool
         The classic card: steps of whole points, of which 20 double the odds.
     threshold : float or None
@@ -62,6 +64,7 @@ class Scorecard(Classifier):
         *,
         increasing: Columns = None,
         decreasing: Columns = None,
+        text: Columns = None,
         bands: bool = False,
         threshold: float | None = None,
         cost: Mapping[Any, float] | None = None,
@@ -157,6 +160,13 @@ class Scorecard(Classifier):
         check_is_fitted(self)
         return self._model
 
+    def _text_columns(self) -> list[str]:
+        given: Any = [self.text] if isinstance(self.text, str | numbers.Integral) else self.text
+        return [
+            one if isinstance(one, str) else str(one + 1)
+            for one in ([] if given is None else given)
+        ]
+
     def _options(self) -> dict[str, Any]:
         return {
             "algorithm": self._algorithm,
@@ -225,7 +235,10 @@ def scorecard_like(model: _core.Model, classes: NDArray[Any]) -> Scorecard:
     # Where all classes tie, each one's probability is in inverse proportion to its cost.
     tied = _core.probabilities(model, np.zeros(1 if len(classes) == 2 else len(classes)))
     costs = dict(zip(classes.tolist(), (tied.max() / tied).tolist(), strict=False))
+    roles = [role for _, role in model.columns if role != "label"]
+    text = [names[j] if names else j for j, role in enumerate(roles) if role == "text"]
     return Scorecard(
+        text=text or None,
         increasing=up or None,
         decreasing=down or None,
         bands=_core.has_bands(model),

@@ -82,7 +82,7 @@ def separability(
         X = (
             _inputs.as_matrix(X)
             if table is None
-            else _core.encode_new(table, None, False, hardware)
+            else _core.encode_new(table, None, False, [], hardware)
         )
         classes, codes = _inputs.find_classes(_inputs.as_labels(y, X.shape[0]))
         return decide(

@@ -64,6 +64,13 @@ def as_table(X: Any) -> _core.Source | None:
     return source_of(X) if is_raw or (is_frame(X) and not _has_only_numbers(X)) else None
 
 
+def refuse_bare_texts(X: Any) -> None:
+    """scikit-learn's own vectorizers take a list of texts, so that is what users will try."""
+    is_column = isinstance(X, list) or getattr(X, "ndim", 0) == 1
+    if is_column and isinstance(next(iter(X), None), str):
+        raise ValueError('X must be a table; for texts, pass pandas.DataFrame({"text": texts})')
+
+
 def set_option(settings: _core.Settings, name: str, value: Any) -> None:
     """Give the core an option as the command line's text. None leaves its default."""
     if isinstance(value, bool | np.bool_) and name not in ("positive", "label"):
@@ -136,6 +143,7 @@ def source_of(X: Any, settings: _core.Settings | None = None) -> _core.Source:
     if hasattr(X, "collect") and not is_frame(X):
         raise TypeError("X is a lazy frame; pass X.collect()")
     if not is_frame(X):
+        refuse_bare_texts(X)
         cells = X if isinstance(X, np.ndarray) else np.asarray(X, dtype=object)
         if cells.ndim != 2:
             raise ValueError(f"Expected a table of rows, but X has the shape {cells.shape}")

@@ -6,6 +6,7 @@ import pickle
 import numpy as np
 import pandas
 import pytest
+from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
@@ -125,3 +126,27 @@ def test_empty_and_unknown_texts_get_the_baseline(write, model):
 def test_public_data(name, least):
     train, test = (shared(f"text/{name}-{part}.csv") for part in ("train", "test"))
     assert np.mean(novikoff.train(train).predict(test) == pandas.read_csv(test)["label"]) >= least
+
+
+def test_an_estimator_keeps_its_text_when_it_is_cloned():
+    frame = messages(300).assign(size=np.arange(300) % 7)
+    X, y = frame[["size", "text"]], frame["label"]
+    for card in novikoff.train(frame, text="text"), novikoff.Scorecard(text=1):
+        assert clone(card).fit(X, y).score(X, y) == 1
+    with pytest.raises(ValueError, match="DataFrame"):
+        novikoff.Scorecard().fit(frame["text"], y)
+
+
+def test_repeated_sentences_beside_a_constant_are_still_text():
+    frame = pandas.concat([messages(300)] * 4).assign(language="en")
+    test = messages(100, seed=1).assign(language="en")
+    assert novikoff.train(frame).score(test, test["label"]) == 1
+
+
+@pytest.mark.parametrize("paragraphs", [300, 3000])
+def test_documents_of_many_lines(paragraphs, tmp_path):
+    frame = messages(12 * paragraphs)
+    frame["text"] += np.array(["", "; and so, on", ", one, two"])[frame.index % 7 % 3]
+    documents = frame.groupby(["label", frame.index % 6])["text"].agg("\n".join)
+    documents.droplevel(1).to_csv(tmp_path / "news.csv")
+    assert fields("train", tmp_path / "news.csv", "--text", "text")["rows"] == 12

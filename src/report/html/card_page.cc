@@ -45,6 +45,7 @@ void WriteColumn(JsonWriter& json, CardColumn column, size_t planes) {
   }
   json.Field("name", column.name);
   json.Field("is_category", column.is_category);
+  json.Field("is_text", column.is_text);
   json.Field("direction", column.direction);
   json.Field("importance", Rounded(column.importance));
   json.Key("lines").Objects(column.lines, [&](const CardLine& line) {

@@ -66,6 +66,25 @@ std::string CutOffsText(const Roc& roc, const Evaluation& evaluation, double own
   return "\nWhat other cut-offs would do\n" + table.Text();
 }
 
+// A table of terms by classes would be nearly all noise.
+std::string TermsByClass(const CardColumn& column, const std::vector<std::string>& classes) {
+  TextTable table("ll");
+  table.AddRow({"Class", "Terms of " + column.name + ", and their points"});
+  std::vector<const CardLine*> lines;
+  for (const CardLine& line : column.lines) lines.push_back(&line);
+  const std::span top = std::span(lines).first(std::min<size_t>(5, lines.size()));
+  for (size_t p = 0; p < classes.size(); ++p) {
+    std::ranges::partial_sort(
+        lines, lines.begin() + std::ssize(top), {},
+        [&](const CardLine* line) { return std::pair(-line->points[p], line); });
+    std::vector<std::string> terms;
+    for (const CardLine* line : top)
+      terms.push_back(fmt::format("{} {:+.1f}", Quoted(line->value), line->points[p]));
+    table.AddRow({classes[p], fmt::format("{}", fmt::join(terms, ", "))});
+  }
+  return table.Text();
+}
+
 }  // namespace
 
 std::string CardText(const Model& model, const Spelling& spell) {
@@ -78,11 +97,12 @@ std::string CardText(const Model& model, const Spelling& spell) {
     summary.Add("Rows", "are the training rows from a line's number up to the next line's");
   constexpr size_t kMostTerms = 50;
   if (HasText(model.schema)) {
-    summary.Add("Text", fmt::format("shows its {} most telling terms, and {} has all. A term's "
+    summary.Add("Text", fmt::format("shows its most telling terms, and {} has all. A term's "
                                     "points count by its share in the row's text",
-                                    kMostTerms, spell(Option::kJson, "")));
+                                    spell(Option::kJson, "")));
   }
-  const std::vector<CardColumn> columns = CardOf(model, SIZE_MAX, kMostTerms);
+  const std::vector<CardColumn> columns =
+      CardOf(model, SIZE_MAX, model.class_count > 2 ? SIZE_MAX : kMostTerms);
   for (const double sign : {1, -1}) {
     std::vector<std::string> names;
     for (const CardColumn& column : columns) {
@@ -105,7 +125,12 @@ std::string CardText(const Model& model, const Spelling& spell) {
   add_row(heading, {}, "Rows");
   add_row({"(base)", "", ""}, card.base_points, "");
   if (model.class_count > 2 && HasCosts(card)) add_row({"(cut-off)", "", ""}, card.cut_offs, "");
+  std::string by_class;
   for (const CardColumn& column : columns) {
+    if (column.is_text && model.class_count > 2) {
+      by_class += "\n" + TermsByClass(column, classes);
+      continue;
+    }
     std::vector<std::string> cells = {
         column.name, fmt::format("{:.{}f}", column.importance, card.has_bands ? 1 : 3), ""};
     for (const CardLine& line : column.lines) {
@@ -114,7 +139,9 @@ std::string CardText(const Model& model, const Spelling& spell) {
       cells = {"", "", ""};
     }
   }
-  return summary.Text() + "\n" + table.Text();
+  const bool is_all_text =
+      model.class_count > 2 && std::ranges::all_of(columns, &CardColumn::is_text);
+  return summary.Text() + (is_all_text ? "" : "\n" + table.Text()) + by_class;
 }
 
 std::string ProbabilitiesText(const EvalResult& result, const Model& model) {

@@ -82,7 +82,13 @@ class ColumnInference : public Inference {
     for (const size_t column : FindColumns(layout(), options_.categorical, Option::kCategorical))
       uses[column] = Use::kWords;
     const std::vector<size_t> texts = FindColumns(layout(), options_.text, Option::kText);
-    for (const size_t column : texts) uses[column] = Use::kWords;
+    for (const size_t column : texts) {
+      if (std::exchange(uses[column], Use::kWords) == Use::kMixed ||
+          std::ranges::count(texts, column) > 1)
+        continue;
+      throw OptionError(fmt::format("{} cannot be in both {} and {}", layout().ColumnName(column),
+                                    Mention(Option::kText), Mention(Option::kCategorical)));
+    }
     for (const size_t column : FindColumns(layout(), options_.numeric, Option::kNumeric)) {
       if (std::exchange(uses[column], Use::kNumbers) != Use::kWords) continue;
       throw OptionError(fmt::format(
@@ -97,6 +103,12 @@ class ColumnInference : public Inference {
       uses[FindColumn(layout(), options_.weight, Option::kWeight)] = Use::kWeight;
     plan_.has_labels = options_.has_label;
     if (options_.has_label) PlanLabel();
+    for (const size_t column : texts) {
+      if (uses[column] != Use::kLabel) continue;
+      throw OptionError(fmt::format("{} is the label, so it cannot be {}; name the label with {}",
+                                    layout().ColumnName(column), Mention(Option::kText),
+                                    Mention(Option::kLabel)));
+    }
     for (size_t column = 0; column < layout().width(); ++column) {
       if (uses[column] == Use::kMixed) PlanDeclared(column);
     }
@@ -253,17 +265,23 @@ class ColumnInference : public Inference {
           Role::kId, fmt::format("an ID, for its whole numbers do not repeat; {} keeps it",
                                  Mention(Option::kNumeric, std::to_string(column + 1)))};
     }
-    if (std::ranges::none_of(types, [](const ColumnType& type) {
-          return GivesFeatures({"", type.role});
-        }))
-      FallBackOnText(types, replay);
+    FallBackOnText(types, replay);
     return types;
   }
 
-  // With nothing else to learn from, any column of several words to a cell is text.
+  // With nothing else to learn from, any column of several words to a cell is text. One word in
+  // every row is nothing to learn from, and hundreds of sentences are text even if they repeat.
   void FallBackOnText(std::vector<ColumnType>& types, const Replay& replay) {
     for (size_t slot = 0; slot < types.size(); ++slot) {
-      if (!CanBeText(surveys_[slot])) continue;
+      const ColumnSurvey& survey = surveys_[slot];
+      const std::vector<const WordList::Word*>& words = survey.real_words;
+      const bool says_little = types[slot].role == Role::kCategory && !survey.declared &&
+                               ((words.size() == 1 && words[0]->count == rows()) ||
+                                (words.size() >= 200 && CanBeText(survey)));
+      if (GivesFeatures({"", types[slot].role}) && !says_little) return;
+    }
+    for (size_t slot = 0; slot < types.size(); ++slot) {
+      if (surveys_[slot].real_words.size() < 2 || !CanBeText(surveys_[slot])) continue;
       types[slot] = {Role::kText, "there is nothing else to learn from"};
       GatherNumbers({slot}, replay, true);
     }

@@ -15,6 +15,9 @@ function modelSection() {
 }
 
 function contentsNote() {
+  if (report.card?.columns.some((column) => column.is_text)) {
+    return "This page contains no rows of the data, but it lists words that five or more rows have.";
+  }
   if (!report.view && !report.proofs) return "This page contains no rows of the data.";
   const { kind, rows } = report.view || report.proofs[0].view;
   const what = ["exact", "line"].includes(kind) ? "their values" : "their places in the picture";
