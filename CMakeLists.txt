@@ -27,8 +27,8 @@ option(NOVIKOFF_UNITY "Compile several files at a time" ON)
 set(CMAKE_UNITY_BUILD ${NOVIKOFF_UNITY})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
 
-# No contraction into FMA: a model must be the same on every machine.
-add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math)
+# A model must be the same on every machine: no contraction into FMA, and on Arm the char of x86.
+add_compile_options(-fno-fast-math -ffp-contract=off -fsigned-char -fno-math-errno -fno-trapping-math)
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers)
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   # A project that fetches this one, and names no build type, should not get it unoptimised.

@@ -25,7 +25,7 @@ cmake -S . -B build-arm -G Ninja -DCMAKE_BUILD_TYPE=Release -DNOVIKOFF_WERROR=ON
   -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_SYSROOT="$sysroot" \
   -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE,PACKAGE}=ONLY \
   -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64 >/dev/null
-cmake --build build-arm --parallel "$(nproc)" -- --quiet
+cmake --build build-arm --parallel "$(nproc)" --target novikoff_{program,tests,example,loans} -- --quiet
 qemu-aarch64 build-arm/novikoff --version
 
 work=$(mktemp -d)

@@ -98,7 +98,7 @@ bool HasTokenLines(const Fields& lines, bool has_tabs, bool has_breaks, const Ta
   const auto is_tagged = [&](const Fields& fields) {
     const std::string_view last = fields.back();
     const bool is_tag = IsTagOf(tagger, last) && std::ranges::any_of(last, [](char c) {
-                          return c < 0 || std::isalnum(c) != 0;
+                          return static_cast<uint8_t>(c) >= 0x80 || std::isalnum(c) != 0;
                         });
     return fields.size() == 2 ? has_tabs || last == "_" || is_tag
                               : is_tag && (last.size() > 1 || last == "O");

@@ -22,6 +22,9 @@ constexpr size_t kVectors = kRowsPerVector == 16 ? 4 : 2;
 
 // A running dot per row. Arm keeps it in two vectors.
 struct Dots {
+  // A constructor that the compiler writes would not be for the target.
+  HWY_INLINE Dots() : first(hn::Zero(kWide)), second(hn::Zero(kWide)) {}
+
   Wide first;
   Wide second;
 };
@@ -59,9 +62,6 @@ void CountBelow(const int16_t* panels, const int32_t* costs, size_t panel_count,
     for (size_t row = 0; row < kInt16PanelRows; row += kVectors * kRowsPerVector) {
       const int16_t* values = panels + 2 * (panel * column_pairs * kInt16PanelRows + row);
       Dots dots[kInt16Candidates][kVectors];
-      for (auto& candidate : dots) {
-        for (Dots& dot : candidate) dot = {zero, zero};
-      }
 #pragma GCC unroll 4
       for (size_t pair = 0; pair < column_pairs; ++pair, values += 2 * kInt16PanelRows) {
 #pragma GCC unroll 4
