@@ -17,6 +17,8 @@ from novikoff import DataWarning
 
 MODULES = {
     **{f"s{number}": "from_files" if number in (8, 9) else "in_memory" for number in range(1, 11)},
+    **dict.fromkeys(("loops", "kernels", "raw"), "strongest"),
+    "paths": "fast_paths",
     "frames": "frames",
     "workbooks": "workbooks",
     "wide": "wide",

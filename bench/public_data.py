@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas
+from sklearn.datasets import load_svmlight_files
 
 _BESIDE = Path(__file__).resolve().parent.parent.parent / "shared" / "data"
 FOLDER = Path(os.environ.get("NOVIKOFF_DATA", _BESIDE)).resolve()
@@ -44,6 +45,19 @@ def split(name: str, scratch: Path) -> Split:
     test.write_text("\n".join([header, *(rows[i] for i in held_out)]))
     labels = {"letterdata": "letter", "credit": "default", "loan_train": "Loan_Status"}
     return Split(train, test, labels[name])
+
+
+def arrays(name: str, scratch: Path) -> tuple[Any, ...]:
+    """Training rows and labels, then test ones, of a split that has only numbers."""
+    train, test, label = split(name, scratch)
+    if label is None:
+        return tuple(load_svmlight_files([train, test]))
+    parts = []
+    for path in train, test:
+        frame = pandas.read_csv(path, header=0 if isinstance(label, str) else None)
+        y = frame.pop(label if isinstance(label, str) else label - 1)
+        parts += [np.ascontiguousarray(frame, np.float64), np.array(y.tolist())]
+    return tuple(parts)
 
 
 # Tables of two classes: the label's column, and any others that a careful user would leave out.

@@ -19,7 +19,7 @@ HEADING = (
 )
 PEERS = (
     *("scikit-learn", "numpy", "scipy", "polars", "pandas", "mlpack", "vowpalwabbit", "dask-ml"),
-    *("interpret-core", "optbinning", "python-crfsuite", "nltk"),
+    *("interpret-core", "optbinning", "python-crfsuite", "nltk", "numba", "fasttext-wheel"),
 )
 
 
