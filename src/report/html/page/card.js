@@ -86,7 +86,7 @@ function columnFigure(column) {
       html("span", { class: "note" }, `importance ${number(column.importance, 2)}`,
         column.direction !== 0 && `; may only ${column.direction > 0 ? "rise" : "fall"}`)),
     column.is_text && html("p", { class: "note" }, "These are the most telling of its words and " +
-      "pairs of words. Each earns a share of its points, which is the smaller the longer the text."),
+      "pairs of words. Each earns a share of its points: the longer the text, the smaller."),
     column.is_category ? lines : [curveFigure(column, range),
       html("details", report.card.has_bands ? { open: "" } : {},
         html("summary", {}, "As a table"), lines)]);

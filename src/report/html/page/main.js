@@ -15,8 +15,8 @@ function modelSection() {
 }
 
 function contentsNote() {
-  if (report.card?.columns.some((column) => column.is_text)) {
-    return "This page contains no rows of the data, but it lists words that five or more rows have.";
+  if (report.card && report.card.columns.some((column) => column.is_text)) {
+    return "This page contains no rows of the data, but lists words that five or more rows have.";
   }
   if (!report.view && !report.proofs) return "This page contains no rows of the data.";
   const { kind, rows } = report.view || report.proofs[0].view;
