@@ -69,7 +69,7 @@ std::string LabelKey(std::string_view label);
 // The class that each label stands for, as `Evaluate` would read it in a table, or -1.
 std::vector<int32_t> FindClasses(const Schema& schema, const std::vector<std::string>& labels);
 
-// "income", "home=rent", "x3" and so on, for each of `count` features.
+// "income", "home=rent", "x3" and so on, for the first `count` features.
 std::vector<std::string> FeatureNames(const Schema& schema, size_t count);
 
 }  // namespace novikoff

@@ -291,13 +291,13 @@ std::string DescribeModel(const Model& model) {
 std::vector<std::string> Formula(std::string_view name, std::span<const double> weights,
                                  double bias, const Schema& schema, int digits) {
   constexpr size_t kMostTerms = 64;
-  const std::vector<std::string> features = FeatureNames(schema, weights.size());
+  const size_t shown = weights.size() > kMostTerms ? 12 : weights.size();
+  const std::vector<std::string> features = FeatureNames(schema, shown);
   std::vector<std::string> pieces = {fmt::format("{} =", name)};
   const auto add = [&](double weight, const std::string& feature) {
     const char* sign = pieces.size() == 1 ? (weight < 0 ? "-" : "") : (weight < 0 ? "- " : "+ ");
     pieces.push_back(sign + Number(std::abs(weight), digits) + feature);
   };
-  const size_t shown = weights.size() > kMostTerms ? 12 : weights.size();
   for (size_t j = 0; j < shown; ++j) {
     const bool is_plain = features[j].find_first_of(" =+-*/") == std::string::npos &&
                           !features[j].empty() && !ParsePlainNumber(features[j]);

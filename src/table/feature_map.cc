@@ -10,7 +10,9 @@
 namespace novikoff {
 
 FeatureMap::FeatureMap(const Schema& schema, size_t feature_count) {
-  for (const int64_t index : schema.indices) made_up_.push_back({std::to_string(index)});
+  for (const int64_t index :
+       std::span(schema.indices).first(std::min(feature_count, schema.indices.size())))
+    made_up_.push_back({std::to_string(index)});
   while (schema.columns.empty() && made_up_.size() < feature_count)
     made_up_.push_back({fmt::format("x{}", made_up_.size() + 1)});
   for (const Column& column : schema.columns.empty() ? made_up_ : schema.columns) {
@@ -72,7 +74,9 @@ std::vector<std::string> FeatureNames(const Schema& schema, size_t count) {
   const FeatureMap map(schema, count);
   std::vector<std::string> names;
   for (const FeatureBlock& block : map.blocks()) {
-    for (size_t k = 0; k < block.count; ++k) names.push_back(FeatureName(block, k));
+    for (size_t k = 0; k < block.count; ++k) {
+      if (names.size() < count) names.push_back(FeatureName(block, k));
+    }
   }
   while (names.size() < count) names.push_back(fmt::format("x{}", names.size() + 1));
   return names;
