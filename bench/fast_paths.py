@@ -32,8 +32,8 @@ def _on(name: str, model: Any, settings: Settings) -> Work:
     return partial(model.fit, *public_data.arrays(name, settings.folder)[:2])
 
 
-def _on_gaussian(rows: int, columns: int, model: Any, settings: Settings) -> Work:
-    return partial(model.fit, *data.dense(settings.random(), rows, columns))
+def _on_gaussian(rows: int, columns: int, model: Any, settings: Settings, classes: int = 2) -> Work:
+    return partial(model.fit, *data.dense(settings.random(), rows, columns, classes=classes))
 
 
 def _sonar(model: Any, _: Settings) -> Work:
@@ -60,12 +60,20 @@ CASES: list[tuple[str, str, Callable[[Settings], Work]]] = [
     ("fused-updates", "20 passes, 100,000 x 10", partial(_on_gaussian, 100_000, 10, _passes(20))),
     ("scaled-copy", "averaged, a9a", partial(_on, "a9a", AVERAGED())),
     ("scale-ahead", "averaged, 500,000 x 50", partial(_on_gaussian, 500_000, 50, AVERAGED())),
-    ("lossless-dot", "20 passes, a9a", partial(_on, "a9a", _passes(20))),
+    (
+        "lossless-dot",
+        "20 shuffled passes, a9a",
+        partial(_on, "a9a", novikoff.Perceptron(max_iter=20, tol=None)),
+    ),
     ("angle-screen", "PLA to convergence, 200,000 x 55", _separable),
     ("near-rows", "PLA to convergence, 200,000 x 55", _separable),
     ("gram-screen", "PLA to convergence, sonar", partial(_sonar, _passes(10**8))),
     ("gram-screen-updates", "PLA to convergence, sonar", partial(_sonar, _passes(10**8))),
-    ("shared-sweeps", "20 passes, letterdata", partial(_on, "letterdata", _passes(20))),
+    (
+        "shared-sweeps",
+        "5 passes, 10 classes, 30,000 x 784",
+        partial(_on_gaussian, 30_000, 784, _passes(5), classes=10),
+    ),
     (
         "pocket-filter",
         "pocket, 20,000 x 50",
@@ -73,16 +81,10 @@ CASES: list[tuple[str, str, Callable[[Settings], Work]]] = [
     ),
     (
         "stored-gram",
-        "the dual form, sonar",
-        partial(_sonar, KERNEL(kernel="linear", max_iter=2000)),
+        "500 passes in the dual form, 500 x 20",
+        partial(_on_gaussian, 500, 20, KERNEL(kernel="linear", average=False, max_iter=500)),
     ),
-    ("float-rbf", "RBF, letterdata", partial(_on, "letterdata", KERNEL())),
     ("float-rbf", "RBF, 30,000 x 64", partial(_on_gaussian, 30_000, 64, KERNEL(max_iter=3))),
-    (
-        "last-pass-skip",
-        "RBF in file order, 30,000 x 64",
-        partial(_on_gaussian, 30_000, 64, KERNEL(max_iter=3, shuffle=False)),
-    ),
     ("weight-table", "predict letterdata", partial(_predict, "letterdata", AVERAGED())),
     (
         "knot-vectors",

@@ -15,8 +15,7 @@ template <>
 constexpr auto kNames<FastPath> = std::to_array<std::string_view>(
     {"fused-updates", "scaled-copy", "scale-ahead", "lossless-dot", "gram-screen",
      "gram-screen-updates", "angle-screen", "near-rows", "shared-sweeps", "pocket-filter",
-     "stored-gram", "float-rbf", "last-pass-skip", "weight-table", "knot-vectors", "short-decimals",
-     "device"});
+     "stored-gram", "float-rbf", "weight-table", "knot-vectors", "short-decimals", "device"});
 
 namespace {
 

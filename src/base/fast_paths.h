@@ -21,7 +21,6 @@ enum class FastPath : uint8_t {
   kPocketFilter,
   kStoredGram,
   kFloatRbf,
-  kLastPassSkip,
   kWeightTable,
   kKnotVectors,
   kShortDecimals,

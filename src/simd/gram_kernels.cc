@@ -1,6 +1,8 @@
 #include "simd/gram_kernels.h"
 
 #include <algorithm>
+#include <array>
+#include <limits>
 #include <numbers>
 
 #undef HWY_TARGET_INCLUDE
@@ -85,49 +87,62 @@ struct Gram {
     return kRows;
   }
 
-  static void SparseDots(const T* panel, const uint32_t* slots, const int32_t* indices,
-                         const double* source, size_t count, T* values) {
-    for (size_t strip = 0; strip < kRows; strip += kStrip) {
-      Vector sums[kVectors];
+  static bool SparseDots(const T* panel, const uint32_t* slots, const SparseSource& source,
+                         const T* norms, T* values) {
+    constexpr size_t kWide = std::min(2 * kVectors, kRows / kLanes);
+    Vector doubts = hn::Zero(kTag);
+    for (size_t strip = 0; strip < kRows; strip += kWide * kLanes) {
+      Vector sums[kWide];
       for (Vector& sum : sums) sum = hn::Zero(kTag);
-      for (size_t k = 0; k < count; ++k) {
-        const T* line = panel + slots[indices[k]] * kRows + strip;
-        const Vector z = hn::Set(kTag, static_cast<T>(source[k]));
-        for (size_t v = 0; v < kVectors; ++v) {
+      for (size_t k = 0; k < source.count; ++k) {
+        const T* line = panel + slots[source.indices[k]] * kRows + strip;
+        const Vector z = hn::Set(kTag, static_cast<T>(source.values[k]));
+#pragma GCC unroll 8
+        for (size_t v = 0; v < kWide; ++v)
           sums[v] = hn::MulAdd(hn::Load(kTag, line + v * kLanes), z, sums[v]);
-        }
       }
-      for (size_t v = 0; v < kVectors; ++v) hn::Store(sums[v], kTag, values + strip + v * kLanes);
+#pragma GCC unroll 8
+      for (size_t v = 0; v < kWide; ++v) {
+        if (norms == nullptr) continue;
+        const Vector both = hn::Add(hn::LoadU(kTag, norms + strip + v * kLanes),
+                                    hn::Set(kTag, static_cast<T>(source.norm)));
+        sums[v] = hn::Sub(both, hn::Add(sums[v], sums[v]));
+        const auto is_trusted = hn::Ge(sums[v], hn::Mul(both, hn::Set(kTag, kTrustedDistance)));
+        doubts = hn::IfThenElse(is_trusted, doubts, hn::Set(kTag, -1));
+      }
+#pragma GCC unroll 8
+      for (size_t v = 0; v < kWide; ++v) hn::Store(sums[v], kTag, values + strip + v * kLanes);
     }
+    return hn::AllTrue(kTag, hn::Eq(doubts, hn::Zero(kTag)));
   }
 
-  // 2^power, to within six roundings, in a third of the steps of hn::Exp. `power` is above -127.
+  // 2^power, to within six roundings, in half the steps of hn::Exp. It must not be subnormal.
   static HWY_INLINE Vector QuickExp2(Vector power) {
+    constexpr int kBits = std::numeric_limits<T>::digits - 1;
     // Adding this leaves the nearest whole number in the lowest bits.
-    const Vector rounder = hn::Set(kTag, 0x1.8p23F);
+    const Vector rounder = hn::Set(kTag, static_cast<T>(uint64_t{3} << (kBits - 1)));
     const Vector shifted = hn::Add(power, rounder);
     const Vector fraction = hn::Sub(power, hn::Sub(shifted, rounder));
     // Taylor's series: (ln 2)^k / k!.
-    Vector value = hn::Set(kTag, 1.5403530e-4F);
-    for (const float term :
-         {1.3333558e-3F, 9.6181291e-3F, 5.5504109e-2F, 0.24022651F, 0.69314718F, 1.0F}) {
-      value = hn::MulAdd(value, fraction, hn::Set(kTag, term));
-    }
+    static constexpr auto kTerms = [] {
+      std::array<double, std::is_same_v<T, float> ? 7 : 13> terms = {1};
+      for (size_t k = 1; k < terms.size(); ++k)
+        terms[k] = terms[k - 1] * std::numbers::ln2 / static_cast<double>(k);
+      return terms;
+    }();
+    Vector value = hn::Set(kTag, static_cast<T>(kTerms.back()));
+    for (size_t k = 2; k <= kTerms.size(); ++k)
+      value = hn::MulAdd(value, fraction, hn::Set(kTag, static_cast<T>(kTerms[kTerms.size() - k])));
     const hn::RebindToUnsigned<Tag> bits;
     return hn::BitCast(
-        kTag, hn::Add(hn::BitCast(bits, value), hn::ShiftLeft<23>(hn::BitCast(bits, shifted))));
+        kTag, hn::Add(hn::BitCast(bits, value), hn::ShiftLeft<kBits>(hn::BitCast(bits, shifted))));
   }
 
   // The cut-offs keep clear of subnormal numbers, which are slow.
   static HWY_INLINE Vector Decay(Vector distance, T gamma) {
-    if constexpr (std::is_same_v<T, float>) {
-      return QuickExp2(hn::Max(hn::Mul(distance, hn::Set(kTag, -gamma * std::numbers::log2e_v<T>)),
-                               hn::Set(kTag, -100)));
-    } else {
-      const Vector cutoff = hn::Set(kTag, 690);
-      const Vector t = hn::Min(hn::Mul(distance, hn::Set(kTag, gamma)), cutoff);
-      return hn::IfThenElseZero(hn::Lt(t, cutoff), hn::Exp(kTag, hn::Neg(t)));
-    }
+    const Vector power = hn::Mul(distance, hn::Set(kTag, -gamma * std::numbers::log2e_v<T>));
+    if constexpr (std::is_same_v<T, float>) return QuickExp2(hn::Max(power, hn::Set(kTag, -100)));
+    return hn::IfThenElseZero(hn::Gt(power, hn::Set(kTag, -995)), QuickExp2(power));
   }
 
   static void Rbf(T* values, size_t count, T gamma, T* totals) {

@@ -16,6 +16,17 @@ namespace novikoff {
 template <Real T>
 inline constexpr size_t kPanelRows = 256 / sizeof(T);
 
+struct SparseSource {
+  const int32_t* indices;
+  const double* values;
+  size_t count;
+  // Squared.
+  double norm;
+};
+
+// |x|^2 + |z|^2 - 2 x.z has lost digits if it is under this share of the norms.
+inline constexpr float kTrustedDistance = 0x1p-12F;
+
 // `values` is always one line of kPanelRows<T> per source.
 template <Real T>
 struct GramKernels {
@@ -26,9 +37,11 @@ struct GramKernels {
   // The first row of the panel, from `begin`, whose x.z is not above `limit`, or kPanelRows<T>.
   size_t (*find_low_dot)(const T* panel, const T* source, size_t columns, size_t begin, T limit);
 
-  // x.z for one sparse source. The panel holds column j as its line slots[j].
-  void (*sparse_dots)(const T* panel, const uint32_t* slots, const int32_t* indices,
-                      const double* source, size_t count, T* values);
+  // x.z for one sparse source. The panel holds column j as its line slots[j]. Given the panel's
+  // squared `norms`, it writes |x|^2 + |z|^2 - 2 x.z instead, and returns whether all can be
+  // trusted.
+  bool (*sparse_dots)(const T* panel, const uint32_t* slots, const SparseSource& source,
+                      const T* norms, T* values);
 
   // v = exp(-gamma v). It also adds each line to `totals`.
   void (*rbf)(T* values, size_t count, T gamma, T* totals);

@@ -128,8 +128,9 @@ TEST(Kernels, FloatFilterMakesTheUpdatesOfDoubles) {
                                   .max_updates = 450};
     const Scaling none;
     const DualReference reference(data, options, none);
-    EXPECT_TRUE(WithAndWithout(FastPath::kFloatRbf,
-                               [&] { ExpectFullGram(data, data.view(), reference, options, 1); }));
+    EXPECT_EQ(classes == 2, WithAndWithout(FastPath::kFloatRbf, [&] {
+                ExpectFullGram(data, data.view(), reference, options, 1);
+              }));
     int runs = 0;
     ForEachTarget([&] { ExpectFullGram(data, data.view(), reference, options, 1 + ++runs % 3); });
   }
@@ -147,24 +148,6 @@ TEST(Kernels, CloseCallsOnManySupportRows) {
   HasRun(FastPath::kFloatRbf);
   EXPECT_EQ(TrainTraced(data.view(), options, 3).rows, TrainTraced(data.view(), options).rows);
   EXPECT_TRUE(HasRun(FastPath::kFloatRbf));
-}
-
-// The last pass in file order stops updating the scores of the rows behind it.
-TEST(Kernels, TheLastPassMakesTheUpdatesOfAnyOther) {
-  for (const size_t rows : {700U, 2300U}) {
-    Random random(rows);
-    const Case data = MakeCase(random, {rows, 6, Values::kBell, 2, 0.6});
-    TrainOptions options = {.order = Order::kCyclic, .kernel = KernelType::kRbf, .max_epochs = 2};
-    const Traced shorter = TrainTraced(data.view(), options, 2);
-    EXPECT_TRUE(WithAndWithout(FastPath::kLastPassSkip, [&] {
-      EXPECT_EQ(TrainTraced(data.view(), options).rows, shorter.rows);
-    }));
-    options.max_epochs = 3;
-    Traced longer = TrainTraced(data.view(), options);
-    ASSERT_GT(longer.rows.size(), shorter.rows.size());
-    longer.rows.resize(shorter.rows.size());
-    EXPECT_EQ(shorter.rows, longer.rows);
-  }
 }
 
 TEST(Kernels, AStoredGramMatrixMakesTheSameUpdates) {

@@ -88,16 +88,21 @@ template <Real T>
 void GramTargets<T>::Append(const RowScaler& scaler, RowList rows) {
   constexpr size_t kRows = kPanelRows<T>;
   const GramLayout& layout = rows_.layout_;
+  const size_t old_size = panels_.size();
+  const size_t width = layout.has_panels() ? rows_.dense_width() : 0;
+  panels_.resize(RoundUp(size_ + rows.size(), kRows) * width);
+  std::fill(panels_.begin() + old_size, panels_.end(), T{0});
   if (layout.sparse || layout.precomputed()) {
     precomputed_ = scaler.matrix();
     rows_.Append(scaler, rows);
+    for (size_t row = size_; row < rows_.size() && width > 0; ++row) {
+      T* lane = &panels_[row / kRows * kRows * width + row % kRows];
+      ForEachValue(rows_.rows_.view(), row,
+                   [&](size_t j, double value) { lane[j * kRows] = static_cast<T>(value); });
+    }
     size_ += rows.size();
     return;
   }
-  const size_t old_size = panels_.size();
-  const size_t width = rows_.dense_width();
-  panels_.resize(RoundUp(size_ + rows.size(), kRows) * width);
-  std::fill(panels_.begin() + old_size, panels_.end(), T{0});
   for (size_t first = 0; first < rows.size(); first += kRows) {
     rows_.Clear();
     rows_.Append(scaler, rows.subspan(first, std::min(kRows, rows.size() - first)));
@@ -122,7 +127,9 @@ template <Real T>
 GramWorker<T>::GramWorker(const GramLayout& layout)
     : layout_(layout),
       values_(kSourceTile * kPanelRows<T>),
-      slots_(layout.sparse ? layout.columns : 0) {}
+      slots_(layout.sparse ? layout.columns : 0) {
+  if (layout.has_panels()) std::iota(slots_.begin(), slots_.end(), 0);
+}
 
 template <Real T>
 void GramWorker<T>::Open(const GramTargets<T>& targets, size_t panel) {
@@ -130,11 +137,21 @@ void GramWorker<T>::Open(const GramTargets<T>& targets, size_t panel) {
   first_row_ = panel * kPanelRows<T>;
   row_count_ = std::min(kPanelRows<T>, targets.size() - first_row_);
   totals_.assign(kPanelRows<T>, 0);
-  if (layout_.sparse) ScatterSparsePanel();
+  if (layout_.sparse) OpenSparsePanel();
 }
 
 template <Real T>
-void GramWorker<T>::ScatterSparsePanel() {
+void GramWorker<T>::OpenSparsePanel() {
+  norms_.assign(kPanelRows<T>, 0);
+  for (size_t lane = 0; lane < row_count_; ++lane)
+    norms_[lane] = static_cast<T>(targets_->rows_.norms_[first_row_ + lane]);
+  if (layout_.has_panels()) {
+    panel_ = &targets_->panels_[first_row_ * layout_.columns];
+    // The sources will ask for its lines in no order that the cache could foresee.
+    for (size_t at = 0; at < layout_.columns * kPanelRows<T>; at += 64 / sizeof(T))
+      __builtin_prefetch(panel_ + at);
+    return;
+  }
   for (const int32_t column : used_columns_) slots_[static_cast<size_t>(column)] = 0;
   used_columns_.clear();
   lines_.assign(kPanelRows<T>, 0);
@@ -150,29 +167,21 @@ void GramWorker<T>::ScatterSparsePanel() {
       lines_[slots_[column] * kPanelRows<T> + lane] = static_cast<T>(value);
     });
   }
+  panel_ = lines_.data();
 }
 
 template <Real T>
 void GramWorker<T>::EvaluateSparse(const GramSources<T>& sources, size_t source, T* line) const {
   const MatrixBuffer& rows = sources.rows_;
   const auto begin = static_cast<size_t>(rows.offsets[source]);
-  kernels_.sparse_dots(lines_.data(), slots_.data(), rows.indices.data() + begin,
-                       rows.values.data() + begin,
-                       static_cast<size_t>(rows.offsets[source + 1]) - begin, line);
-  if (layout_.kernel.type != KernelType::kRbf) return;
-
-  // |x|^2 + |z|^2 - 2 x.z loses digits where it is small beside the norms. Such pairs are redone.
-  constexpr double kTrusted = 0x1p-12;
-  const double* norms = targets_->rows_.norms_.data() + first_row_;
-  const double source_norm = sources.norms_[source];
-  size_t cancelled = 0;
+  const double norm = sources.norms_[source];
+  const SparseSource own = {rows.indices.data() + begin, rows.values.data() + begin,
+                            static_cast<size_t>(rows.offsets[source + 1]) - begin, norm};
+  const T* norms = layout_.kernel.type == KernelType::kRbf ? norms_.data() : nullptr;
+  if (kernels_.sparse_dots(panel_, slots_.data(), own, norms, line)) return;
+  // The pairs that cancelled are redone from their differences.
   for (size_t lane = 0; lane < row_count_; ++lane) {
-    const double sum = norms[lane] + source_norm;
-    line[lane] = static_cast<T>(sum - 2 * line[lane]);
-    cancelled += static_cast<size_t>(!(line[lane] >= kTrusted * sum));
-  }
-  for (size_t lane = 0; cancelled > 0 && lane < row_count_; ++lane) {
-    if (line[lane] >= kTrusted * (norms[lane] + source_norm)) continue;
+    if (line[lane] >= kTrustedDistance * (norms_[lane] + norm)) continue;
     line[lane] =
         static_cast<T>(SparseDistance(targets_->rows_.rows_, first_row_ + lane, rows, source));
   }

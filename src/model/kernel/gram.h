@@ -22,6 +22,8 @@ struct GramLayout {
   bool sparse = false;
 
   bool precomputed() const { return kernel.type == KernelType::kPrecomputed; }
+  // Sparse targets of few columns are kept in dense panels too, which saves laying each out anew.
+  bool has_panels() const { return !precomputed() && (!sparse || columns <= 200); }
   // The cost of one kernel value, in multiply-adds of a pass over memory.
   double Work(const Matrix& rows) const;
 };
@@ -103,7 +105,7 @@ class GramWorker {
   const T* totals() const { return totals_.data(); }
 
  private:
-  void ScatterSparsePanel();
+  void OpenSparsePanel();
   void EvaluateSparse(const GramSources<T>& sources, size_t source, T* line) const;
 
   GramLayout layout_;
@@ -115,6 +117,9 @@ class GramWorker {
   Buffer<T> totals_;
   // A sparse panel has a line for each column that it uses, after line 0, which is all zeros.
   Buffer<T> lines_;
+  // Those, or the dense panel.
+  const T* panel_ = nullptr;
+  Buffer<T> norms_;
   std::vector<uint32_t> slots_;
   std::vector<int32_t> used_columns_;
 };

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/fast_paths.h"
 #include "matrix/checks.h"
 #include "train/model_of.h"
 
@@ -38,13 +37,10 @@ void DualForm::Load(RowList upcoming, size_t count) {
     filter_->ReplayInto(*table_);
     filter_.reset();
   }
-  const bool is_last_visit = problem_.plan.order == Order::kCyclic &&
-                             epochs_ + 1 == problem_.plan.budget.epochs &&
-                             Take(FastPath::kLastPassSkip);
   if (filter_) {
-    filter_->Load(chunk_, is_last_visit);
+    filter_->Load(chunk_);
   } else {
-    table_->Load(chunk_, is_last_visit);
+    table_->Load(chunk_);
   }
 }
 

@@ -20,10 +20,7 @@ class DualForm : public Form {
   size_t FindMistake(size_t from, Steps& steps) override;
   void Apply(size_t position, const Steps& steps) override;
   void AddTo(size_t position, const Steps& steps, double factor, Coefficients& sum) const override;
-  bool EndEpoch(uint64_t /*updates*/) override {
-    ++epochs_;
-    return false;
-  }
+  bool EndEpoch(uint64_t /*updates*/) override { return false; }
 
  private:
   void AddBiases();
@@ -36,7 +33,6 @@ class DualForm : public Form {
   std::unique_ptr<RbfFilter> filter_;
   std::unique_ptr<ScoreTable<double>> table_;
   RowList chunk_;
-  uint64_t epochs_ = 0;
   std::vector<size_t> planes_;
   std::vector<double> scores_;
 };

@@ -33,7 +33,9 @@ std::vector<double> ErrorShares(const Problem& problem, const RowScaler& scaler)
 std::unique_ptr<RbfFilter> RbfFilter::IfSuitable(const Problem& problem, const GramLayout& layout,
                                                  const RowScaler& scaler) {
   const double gamma = layout.kernel.gamma;
-  if (layout.kernel.type != KernelType::kRbf || layout.sparse ||
+  // Of several classes, the rivals that are far from a row all but tie, and each tie is a close
+  // call.
+  if (layout.kernel.type != KernelType::kRbf || layout.sparse || problem.targets.joint() ||
       problem.rows.size() <= kMostStoredRows || gamma < 1e-20 || gamma > 1e20 ||
       !IsOn(FastPath::kFloatRbf)) {
     return nullptr;
@@ -59,9 +61,9 @@ RbfFilter::RbfFilter(const Problem& problem, const GramLayout& layout, const Row
       support_(layout),
       query_(layout) {}
 
-void RbfFilter::Load(RowList chunk, bool is_last_visit) {
+void RbfFilter::Load(RowList chunk) {
   chunk_ = chunk;
-  table_.Load(chunk, is_last_visit);
+  table_.Load(chunk);
 }
 
 double RbfFilter::Read(size_t position, double* scores) const {
@@ -89,15 +91,9 @@ void RbfFilter::Recompute(size_t position, double* scores) {
       worker.Evaluate(query_, 0, 1, &values_[panel * kRows]);
     }
   });
-  std::fill_n(scores, problem_.targets.planes, 0.0);
-  for (auto term = history_.begin(); term != history_.end();) {
-    // A run of one plane's terms stays in a register.
-    const uint32_t plane = term->plane;
-    double sum = scores[plane];
-    for (; term != history_.end() && term->plane == plane; ++term)
-      sum += term->coefficient * values_[term->support];
-    scores[plane] = sum;
-  }
+  double sum = 0;
+  for (const Term& term : history_) sum += term.coefficient * values_[term.support];
+  scores[0] = sum;
   recomputing_work_ += static_cast<double>(8 * support_.size() + history_.size()) / 8;
 }
 
@@ -121,14 +117,8 @@ bool RbfFilter::pays() const {
 }
 
 void RbfFilter::ReplayInto(ScoreTable<double>& table) const {
-  const size_t terms_per_update = problem_.targets.joint() ? 2 : 1;
-  Steps steps;
-  for (const Term& term : history_) {
-    steps.push_back({term.plane, term.coefficient});
-    if (steps.size() < terms_per_update) continue;
-    table.Replay(support_rows_[term.support], steps);
-    steps.clear();
-  }
+  for (const Term& term : history_)
+    table.Replay(support_rows_[term.support], {{term.plane, term.coefficient}});
 }
 
 }  // namespace novikoff

@@ -11,14 +11,15 @@ namespace novikoff {
 
 class RbfFilter {
  public:
-  // Null unless the kernel is RBF, and the rows are dense, many, and close enough to the origin.
+  // Null unless the kernel is RBF, there are two classes, and the rows are dense, many, and close
+  // enough to the origin.
   static std::unique_ptr<RbfFilter> IfSuitable(const Problem& problem, const GramLayout& layout,
                                                const RowScaler& scaler);
 
   RbfFilter(const Problem& problem, const GramLayout& layout, const RowScaler& scaler,
             std::vector<double> error_shares);
 
-  void Load(RowList chunk, bool is_last_visit);
+  void Load(RowList chunk);
   // Writes the scores at a position, and returns their error bound.
   double Read(size_t position, double* scores) const;
   void Recompute(size_t position, double* scores);

@@ -31,8 +31,6 @@ ScoreTable<T>::ScoreTable(const Problem& problem, const GramLayout& layout, cons
       window_(layout) {
   for (uint32_t place = 0; place < problem.rows.size(); ++place)
     places_[problem.rows[place]] = place;
-  for (uint32_t place = 0; place < problem.rows.size(); ++place)
-    has_repeats_ = has_repeats_ || places_[problem.rows[place]] != place;
   if (ScoresOnDevice(problem)) {
     NoteRan(FastPath::kDevice);
     device_ = DeviceScores::Make(layout.kernel, planes_, scaler, problem.rows, problem.job);
@@ -49,10 +47,9 @@ ScoreTable<T>::ScoreTable(const Problem& problem, const GramLayout& layout, cons
 }
 
 template <Real T>
-void ScoreTable<T>::Load(RowList chunk, bool is_last_visit) {
+void ScoreTable<T>::Load(RowList chunk) {
   chunk_ = chunk;
   window_is_open_ = false;
-  if (is_last_visit && !has_repeats_) first_needed_ = places_[chunk[0]];
   if (terms_.empty() && !device_) return;
   // Bringing window after window up to date soon costs more than doing all rows once.
   visits_while_waiting_ += chunk.size();
@@ -182,7 +179,7 @@ void ScoreTable<T>::OpenWindow(size_t from) {
 template <Real T>
 void ScoreTable<T>::Flush() {
   if (device_) {
-    device_->Add(device_terms_, first_needed_, problem_.job);
+    device_->Add(device_terms_, 0, problem_.job);
   } else {
     FlushOnCpu();
   }
@@ -194,15 +191,14 @@ void ScoreTable<T>::Flush() {
 
 template <Real T>
 void ScoreTable<T>::FlushOnCpu() {
-  const size_t first = first_needed_ / kPanelRows<T>;
-  const size_t count = rows_.panel_count() - first;
+  const size_t count = rows_.panel_count();
   const double work = static_cast<double>(waiting_.size() * count * kPanelRows<T>) *
                       layout_.Work(problem_.features);
   const size_t threads = problem_.job.ThreadsFor(work);
   const size_t tasks = std::min(count, 16 * threads);
   problem_.job.ForEach(tasks, threads, [&](size_t task, size_t worker) {
     for (size_t k = count * task / tasks; k < count * (task + 1) / tasks; ++k) {
-      AddTerms(rows_, first + k, terms_, scores_, scratches_[worker]);
+      AddTerms(rows_, k, terms_, scores_, scratches_[worker]);
     }
   });
 }

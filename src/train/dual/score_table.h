@@ -29,8 +29,7 @@ class ScoreTable {
  public:
   ScoreTable(const Problem& problem, const GramLayout& layout, const RowScaler& scaler);
 
-  // After a last visit, no row that stands before the chunk is read again.
-  void Load(RowList chunk, bool is_last_visit);
+  void Load(RowList chunk);
 
   // Writes the scores of the row at a position. A float table also gives two sums over their
   // terms, or more than those: of |step| K, and of |step| K DistanceErrorShare(z).
@@ -76,13 +75,10 @@ class ScoreTable {
   const GramKernels<T>& kernels_ = GetGramKernels<T>();
   const RowScaler& scaler_;
   size_t planes_;
-  // Where each row of the data stands in the table.
+  // Where each row of the data stands in the table. One that is listed twice has the later place.
   std::vector<uint32_t> places_;
-  // A row that is listed twice has one place, the later.
-  bool has_repeats_ = false;
   GramTargets<T> rows_;
   Lines scores_;
-  size_t first_needed_ = 0;
   std::vector<Scratch> scratches_;
   // If set, it stands in for `rows_` and `scores_`, and has the same terms by place.
   std::unique_ptr<DeviceScores> device_;
