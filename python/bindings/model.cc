@@ -37,6 +37,21 @@ void PredictRows(const Model& model, nb::handle given, const Output& out, Hardwa
   });
 }
 
+// out[i] = labels[codes[i]], as bytes. NumPy's `take` would copy each label by a call of its own.
+void TakeLabels(const Output& labels, const Array<int32_t>& codes, const Output& out) {
+  const auto take = [&]<class Unit>(Unit) {
+    const size_t units = out.nbytes() / codes.size() / sizeof(Unit);
+    const auto* from = static_cast<const Unit*>(labels.data());
+    auto* to = static_cast<Unit*>(out.data());
+    for (size_t k = 0; k < units; ++k) {
+      for (size_t i = 0; i < codes.size(); ++i)
+        to[i * units + k] = from[static_cast<size_t>(codes.data()[i]) * units + k];
+    }
+  };
+  const size_t bytes = out.nbytes() / codes.size();
+  bytes % 8 == 0 ? take(uint64_t()) : (bytes % 4 == 0 ? take(uint32_t()) : take(uint8_t()));
+}
+
 bool ErrsOn(const Model& model, const nb::tuple& given, Hardware hardware) {
   const Dataset data = DatasetOf(given);
   return Released(hardware,
@@ -121,6 +136,7 @@ nb::list Columns(const Model& model) {
 
 void BindModel(nb::module_& module) {
   module.def("predict_linear", &PredictLinear);
+  module.def("take_labels", &TakeLabels);
   module.def("label_key", &LabelKey);
   nb::class_<Model>(module, "Model")
       .def("__init__", [](Model* model) { new (model) Model{.zero_is_positive = false}; })

@@ -74,7 +74,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         # A file's empty row has no class.
         if type(X) is not np.ndarray and codes.min(initial=0) < 0:
             return np.array([*self.classes_.tolist(), None], dtype=object).take(codes)
-        return self.classes_.take(codes)
+        return _inputs.labels_of(self.classes_, codes)
 
     def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of rows that are predicted rightly.

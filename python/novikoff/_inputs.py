@@ -94,6 +94,16 @@ def room_for(rows: int, planes: int, *, wants_scores: bool) -> NDArray[Any]:
     return np.empty(rows if planes == 1 else (rows, planes))
 
 
+def labels_of(classes: NDArray[Any], codes: NDArray[np.int32]) -> NDArray[Any]:
+    """`classes.take(codes)`, which for many rows would take as long as predicting them."""
+    is_plain = classes.dtype.kind in "biufU" and classes.itemsize <= 32
+    if len(codes) < 2000 or not is_plain or codes.max() >= len(classes):
+        return classes.take(codes)
+    labels = np.empty(len(codes), classes.dtype)
+    _core.take_labels(classes.copy().view(np.uint8), codes, labels.view(np.uint8))
+    return labels
+
+
 def as_labels(y: ArrayLike | None, rows: int) -> NDArray[Any]:
     """y as a flat array with one label per row."""
     if y is None:

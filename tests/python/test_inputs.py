@@ -220,3 +220,22 @@ def test_a_kernel_models_attributes_give_its_scores():
     values = np.exp(-model.gamma_ * ((rows[:, None] - support) ** 2).sum(axis=2))
     expected = values @ model.dual_coef_.T + model.intercept_
     np.testing.assert_allclose(model.decision_function(X * 50), expected, atol=1e-10)
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [
+        [False, True],
+        [3, 7, 9],
+        np.int16([3, 300]),
+        np.float32([1, 2]),
+        ["no", "yes"],
+        ["a", "b" * 9],
+    ],
+)
+def test_many_predictions_have_the_labels_of_a_few(classes):
+    random = np.random.default_rng(0)
+    X, y = random.standard_normal((5000, 3)), random.choice(classes, 5000)
+    model = novikoff.Perceptron().fit(X, y)
+    in_parts = np.concatenate([model.predict(part) for part in np.split(X, 10)])
+    np.testing.assert_array_equal(model.predict(X), in_parts, strict=True)
