@@ -89,29 +89,35 @@ struct Gram {
 
   static bool SparseDots(const T* panel, const uint32_t* slots, const SparseSource& source,
                          const T* norms, T* values) {
-    constexpr size_t kWide = std::min(2 * kVectors, kRows / kLanes);
     Vector doubts = hn::Zero(kTag);
-    for (size_t strip = 0; strip < kRows; strip += kWide * kLanes) {
-      Vector sums[kWide];
-      for (Vector& sum : sums) sum = hn::Zero(kTag);
-      for (size_t k = 0; k < source.count; ++k) {
+    for (size_t strip = 0; strip < kRows; strip += kStrip) {
+      // Every other value goes to a second sum, which need not wait for the first.
+      Vector sums[2][kVectors];
+      for (size_t v = 0; v < kVectors; ++v) sums[0][v] = sums[1][v] = hn::Zero(kTag);
+      const auto add = [&](size_t k, Vector(&own)[kVectors]) HWY_ATTR {
         const T* line = panel + slots[source.indices[k]] * kRows + strip;
         const Vector z = hn::Set(kTag, static_cast<T>(source.values[k]));
-#pragma GCC unroll 8
-        for (size_t v = 0; v < kWide; ++v)
-          sums[v] = hn::MulAdd(hn::Load(kTag, line + v * kLanes), z, sums[v]);
+#pragma GCC unroll 4
+        for (size_t v = 0; v < kVectors; ++v)
+          own[v] = hn::MulAdd(hn::Load(kTag, line + v * kLanes), z, own[v]);
+      };
+      for (size_t k = 0; k + 1 < source.count; k += 2) {
+        add(k, sums[0]);
+        add(k + 1, sums[1]);
       }
-#pragma GCC unroll 8
-      for (size_t v = 0; v < kWide; ++v) {
-        if (norms == nullptr) continue;
-        const Vector both = hn::Add(hn::LoadU(kTag, norms + strip + v * kLanes),
-                                    hn::Set(kTag, static_cast<T>(source.norm)));
-        sums[v] = hn::Sub(both, hn::Add(sums[v], sums[v]));
-        const auto is_trusted = hn::Ge(sums[v], hn::Mul(both, hn::Set(kTag, kTrustedDistance)));
-        doubts = hn::IfThenElse(is_trusted, doubts, hn::Set(kTag, -1));
+      if (source.count % 2 == 1) add(source.count - 1, sums[0]);
+#pragma GCC unroll 4
+      for (size_t v = 0; v < kVectors; ++v) {
+        Vector value = hn::Add(sums[0][v], sums[1][v]);
+        if (norms != nullptr) {
+          const Vector both = hn::Add(hn::LoadU(kTag, norms + strip + v * kLanes),
+                                      hn::Set(kTag, static_cast<T>(source.norm)));
+          value = hn::NegMulAdd(hn::Set(kTag, 2), value, both);
+          const auto is_trusted = hn::Ge(value, hn::Mul(both, hn::Set(kTag, kTrustedDistance)));
+          doubts = hn::IfThenElse(is_trusted, doubts, hn::Set(kTag, -1));
+        }
+        hn::Store(value, kTag, values + strip + v * kLanes);
       }
-#pragma GCC unroll 8
-      for (size_t v = 0; v < kWide; ++v) hn::Store(sums[v], kTag, values + strip + v * kLanes);
     }
     return hn::AllTrue(kTag, hn::Eq(doubts, hn::Zero(kTag)));
   }

@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kMostColumns = 48;
 constexpr size_t kMostCategories = 16;
-constexpr size_t kMostTerms = 30;
+constexpr size_t kMostPageTerms = 30;
 constexpr size_t kMostPlanes = 30;
 // A rarer category or term might name a person.
 constexpr double kFewestNamedRows = 5;
@@ -87,7 +87,7 @@ std::string CardPage(PageHeading heading, const Model& model, const EvalResult* 
       if (model.class_count == 2) json.Field("threshold", ThresholdOf(model));
       json.Field("all_columns", FeatureMap(model.schema, model.feature_count).blocks().size());
       json.Key("columns").Objects(
-          CardOf(model, kMostColumns, kMostTerms),
+          CardOf(model, kMostColumns, kMostPageTerms),
           [&](const CardColumn& column) { WriteColumn(json, column, model.plane_count()); });
     });
   });
