@@ -46,7 +46,6 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="half the rows, and fewer repeats")
     parser.add_argument("--scale", type=float, help="multiply the number of rows")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--chart", type=Path, help="draw the ratios in this SVG file")
     arguments = parser.parse_args()
     names = arguments.cases or [name for name in MODULES if name[1:].isdigit()]
     if unknown := set(names) - set(MODULES):
@@ -69,8 +68,6 @@ def main() -> None:
                 print(table.line(row), flush=True)
     if rows:
         print(f"\n{sum(row.ratio >= row.target for row in rows)} of {len(rows)} targets met")
-    if arguments.chart:
-        arguments.chart.write_text(table.chart(rows))
 
 
 if __name__ == "__main__":

@@ -1,9 +1,7 @@
-"""The results as a Markdown table and as a chart."""
+"""The results as a Markdown table."""
 
 from __future__ import annotations
 
-import html
-import math
 import os
 import re
 from importlib.metadata import distributions
@@ -59,32 +57,3 @@ def line(row: Row) -> str:
         row.share,
     ]
     return f"| {' | '.join(cells)} |"
-
-
-def chart(rows: list[Row]) -> str:
-    """Bars on a logarithmic scale, with a tick at each target."""
-    left, decade, step, top = 560, 110, 22, 44
-    bottom = top + step * len(rows)
-
-    def across(value: float) -> float:
-        return round(left + decade * math.log10(max(value, 1)), 1)
-
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 960 {bottom + 10}" '
-        'font-family="sans-serif" font-size="12"><rect width="100%" height="100%" fill="#fff"/>',
-        f'<text x="{left}" y="16">Times faster than the peer. A black tick is the target.</text>',
-    ]
-    for value in (1, 10, 100, 1000):
-        parts.append(f'<path d="M{across(value)} {top - 4}V{bottom}" stroke="#ddd"/>')
-        parts.append(f'<text x="{across(value)}" y="36" text-anchor="middle">{value}x</text>')
-    for index, row in enumerate(rows):
-        y = top + step * index
-        name = html.escape(f"{row.case} {row.work} ({row.peer.split(',')[0]})")
-        colour = "#2a6fb0" if row.ratio >= row.target else "#d9822b"
-        parts += [
-            f'<text x="{left - 8}" y="{y + 14}" text-anchor="end">{name}</text>',
-            f'<path d="M{left} {y + 10}H{across(row.ratio)}" stroke="{colour}" stroke-width="14"/>',
-            f'<path d="M{across(row.target)} {y}v20" stroke="#000" stroke-width="2"/>',
-            f'<text x="{across(max(row.ratio, row.target)) + 6}" y="{y + 14}">{ratio(row)}</text>',
-        ]
-    return "\n".join([*parts, "</svg>\n"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -9,8 +10,10 @@ from typing import Any
 import numpy as np
 import pandas
 import polars
+from interpret.glassbox import ExplainableBoostingClassifier
 from sklearn import linear_model, metrics
 from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
@@ -62,7 +65,7 @@ def _shapes(settings: Settings) -> Iterator[tuple[str, Any, Any]]:
 def _fits(work: str, models: tuple[Any, Any], peer: str, X: Any, y: Any, settings: Settings) -> Row:
     ours, theirs = (measure(partial(model.fit, X, y), settings) for model in models)
     agreement = both_accuracies(*(model.score(X, y) for model in models))
-    return Row("wide", work, peer, ours, theirs, 1, agreement)
+    return Row("wide", work, peer, ours, theirs, 2, agreement)
 
 
 def _averaged_sgd(X: Any) -> Any:
@@ -111,7 +114,7 @@ def _each_option(settings: Settings) -> Iterator[Row]:
         for kind in (novikoff.Perceptron, linear_model.Perceptron)
     )
     agreement = require_equal(ours.result, theirs.result, "weights")
-    yield Row("wide", "partial_fit, 100 rows at a time", "scikit-learn", ours, theirs, 1, agreement)
+    yield Row("wide", "partial_fit, 100 rows at a time", "scikit-learn", ours, theirs, 2, agreement)
 
 
 def _kernels(settings: Settings) -> Iterator[Row]:
@@ -207,8 +210,37 @@ def _categories(settings: Settings) -> Iterator[Row]:
     )
 
 
+def _scorecards(settings: Settings) -> Iterator[Row]:
+    random = settings.random()
+    for name, (X, y) in (
+        ("200 x 8", data.dense(random, 200, 8)),
+        ("5,000 x 30", data.dense(random, 5000, 30)),
+        ("3,000 x 500", data.dense(random, 3000, 500)),
+        ("10 classes", data.dense(random, settings.rows(40_000), 20, classes=10)),
+        ("5 features", data.dense(random, settings.rows(10**6), 5)),
+    ):
+        models = (novikoff.Scorecard(), HistGradientBoostingClassifier())
+        yield _fits(f"scorecard, {name}", models, "boosting", X, y, settings)
+        for work, rows in (("probabilities", X), ("one row's probabilities", X[:1])):
+            timings = (measure(partial(model.predict_proba, rows), settings) for model in models)
+            yield Row("wide", f"{work}, {name}", "boosting", next(timings), next(timings))
+
+    frame, y = data.loans(random, settings.rows(200_000))
+    frame = frame.to_pandas()
+    card = novikoff.Scorecard().fit(frame, y)
+    with warnings.catch_warnings(action="ignore"):
+        additive = ExplainableBoostingClassifier(interactions=0, outer_bags=1, max_rounds=20)
+        additive.fit(frame[:5000], y[:5000])
+    ours = measure(partial(card.reasons, frame, 3), settings)
+    theirs = measure(lambda: np.argsort(additive.eval_terms(frame))[:, -3:], settings)
+    yield Row("wide", "three reasons for each row", "EBM", ours, theirs)
+    ours = measure(partial(card.explain, frame), settings)
+    theirs = measure(partial(additive.eval_terms, frame), settings)
+    yield Row("wide", "each column's contribution", "EBM", ours, theirs)
+
+
 def wide(settings: Settings) -> Iterator[Row]:
-    for part in (_each_shape, _each_option, _kernels, _commands, _categories):
+    for part in (_scorecards, _each_shape, _each_option, _kernels, _commands, _categories):
         yield from part(settings)
 
 

@@ -19,9 +19,9 @@ struct SqlOptions {
 // Each of these throws DataError for a model of another kind, and for one that reads text.
 
 // One SELECT, which gives `label`, `score` and, for a scorecard, `probability`.
-std::string ExportSql(const Model& model, const SqlOptions& options = {});
+std::string ExportSql(const Model& source, const SqlOptions& options = {});
 // One C99 header. All its names begin with the prefix.
-std::string ExportC(const Model& model, const std::string& prefix = "novikoff");
+std::string ExportC(const Model& source, const std::string& prefix = "novikoff");
 
 enum class ColumnKind {
   // The number times the points of line 0.

@@ -33,7 +33,7 @@ struct MergedRows {
     return SignOfLead(i, plane) + is_lenient[i] > 0;
   }
   // Of the wrong ones among some of the rows.
-  uint64_t CostOf(std::span<const double> plane, RowList places) const;
+  uint64_t CostOf(std::span<const double> plane, RowList some) const;
 
   SignedRows data;
   // A cost is a weight in these units, rounded down. All costs add up to less than 2^31.

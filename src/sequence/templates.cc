@@ -105,7 +105,7 @@ void Templates::AddKeys(const Sequences& sequences, size_t sequence, size_t begi
 
   // A place beyond either end of the sequence has the hashes of an empty text.
   const size_t count = end - begin;
-  const size_t line = count + 2 * kReach;
+  const size_t line = count + size_t{2} * kReach;
   hashes_.assign(width_ * line, 0);
   const size_t from = std::max(sequences.start(sequence) + kReach, begin) - kReach;
   for (size_t token = from; token < std::min(sequences.start(sequence + 1), end + kReach);

@@ -47,7 +47,7 @@ void BruteForce(const Case& data, bool bias, int32_t at_zero, size_t row, const 
     fewest = errors;
     return;
   }
-  std::vector<mpq_class> z(data.row(row), data.row(row + 1));
+  std::vector<mpq_class> z(data.row(row), data.row(row) + data.columns);
   if (bias) z.emplace_back(1);
   for (mpq_class& value : z) value *= data.labels[row] == 1 ? 1 : -1;
   Inequalities more = right;

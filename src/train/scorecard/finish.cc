@@ -208,7 +208,8 @@ Model ModelOfCard(ScorecardModel card, const TrainOptions& options) {
   card.cut_offs.resize(planes);
   // Whole points often tie with the cut-off, so there every interface has the same rule.
   const bool zero_is_positive = card.has_bands || options.zero_is_positive.value_or(true);
-  Model model = {.feature_count = card.typical.size(),
+  const size_t features = card.typical.size();
+  Model model = {.feature_count = features,
                  .class_count = std::max<size_t>(planes, 2),
                  .zero_is_positive = zero_is_positive,
                  .predictor = std::move(card),
