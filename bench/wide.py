@@ -210,6 +210,19 @@ def _categories(settings: Settings) -> Iterator[Row]:
     )
 
 
+def _reasons(model: Any, frame: pandas.DataFrame) -> pandas.DataFrame:
+    """The frame that `Scorecard.reasons` gives, from an EBM."""
+    terms = model.eval_terms(frame)
+    towards = np.sign(terms.sum(axis=1) + model.intercept_)[:, None]
+    places, rows = np.argsort(-towards * terms)[:, :3], np.arange(len(frame))
+    cells, columns = frame.to_numpy(object), {}
+    for rank, place in enumerate(places.T, 1):
+        columns[f"reason_{rank}"] = frame.columns[place]
+        columns[f"value_{rank}"] = cells[rows, place]
+        columns[f"contribution_{rank}"] = terms[rows, place]
+    return pandas.DataFrame(columns)
+
+
 def _scorecards(settings: Settings) -> Iterator[Row]:
     random = settings.random()
     for name, (X, y) in (
@@ -232,7 +245,7 @@ def _scorecards(settings: Settings) -> Iterator[Row]:
         additive = ExplainableBoostingClassifier(interactions=0, outer_bags=1, max_rounds=20)
         additive.fit(frame[:5000], y[:5000])
     ours = measure(partial(card.reasons, frame, 3), settings)
-    theirs = measure(lambda: np.argsort(additive.eval_terms(frame))[:, -3:], settings)
+    theirs = measure(partial(_reasons, additive, frame), settings)
     yield Row("wide", "three reasons for each row", "EBM", ours, theirs)
     ours = measure(partial(card.explain, frame), settings)
     theirs = measure(partial(additive.eval_terms, frame), settings)

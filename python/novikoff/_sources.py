@@ -170,7 +170,8 @@ def frame_like(X: Any, values: Any, names: list[str] | None = None) -> Any:
         return polars.DataFrame(values, names, strict=False, orient="row" if names else "col")
     import pandas
 
-    return pandas.DataFrame(values, columns=names, index=X.index if _is_pandas(X) else None)
+    index = X.index if _is_pandas(X) else None
+    return pandas.DataFrame(values, columns=names, index=index, copy=False)
 
 
 def _package(X: Any) -> str:

@@ -32,6 +32,8 @@ ColumnTerms::ColumnTerms(const Model& model)
       [&](const ScorecardModel& card) {
         typical_ = card.typical;
         card_scorer_.emplace(model);
+        for (size_t j = 0; j < typical_.size(); ++j)
+          typical_positions_.push_back(ColumnLines(card.layout, j).Find(typical_[j]));
         for (uint32_t column = 0; column < columns(); ++column) {
           const FeatureBlock& block = map_.blocks()[column];
           column_of_.resize(block.first + block.count, column);
@@ -48,9 +50,8 @@ double ColumnTerms::Weight(size_t feature, const Difference& lead) const {
          (lead.minus == kNoPlane ? 0 : weights[lead.minus * model_.feature_count]);
 }
 
-double ColumnTerms::Points(size_t feature, double cell, const Difference& lead) const {
+inline double ColumnTerms::Points(Position position, const Difference& lead) const {
   const ScorecardModel& card = *model_.scorecard();
-  const Position position = ColumnLines(card.layout, feature).Find(cell);
   return PointsAt(card, position, lead.plus) -
          (lead.minus == kNoPlane ? 0 : PointsAt(card, position, lead.minus));
 }
@@ -60,7 +61,7 @@ double ColumnTerms::Baseline(const Difference& lead) const {
   double sum = card == nullptr ? lead.Of(model_.linear()->biases.data())
                                : lead.Of(card->base_points.data()) - lead.Of(card->cut_offs.data());
   for (size_t j = 0; j < typical_.size(); ++j)
-    sum += card == nullptr ? Weight(j, lead) * typical_[j] : Points(j, typical_[j], lead);
+    sum += card == nullptr ? Weight(j, lead) * typical_[j] : Points(typical_positions_[j], lead);
   return sum;
 }
 
@@ -95,7 +96,8 @@ void ColumnTerms::Add(const Matrix& rows, size_t row, const Difference& lead, bo
         const FeatureBlock& block = map_.blocks()[column_of_[j]];
         const bool is_text = block.encoding == Encoding::kTerms;
         terms.push_back({column_of_[j], is_text ? static_cast<double>(j - block.first) : cell,
-                         Points(j, cell, lead) - Points(j, typical_[j], lead)});
+                         Points(ColumnLines(model_.scorecard()->layout, j).Find(cell), lead) -
+                             Points(typical_positions_[j], lead)});
       });
 }
 
@@ -106,20 +108,54 @@ std::vector<ColumnTerm> ColumnTerms::All(const Matrix& rows, size_t row,
   return terms;
 }
 
+Difference ColumnTerms::Lead(const Predictions& predictions, size_t row) const {
+  const size_t planes = model_.plane_count();
+  return LeadOf(std::span(predictions.scores).subspan(row * planes, planes),
+                predictions.classes[row]);
+}
+
+void ColumnTerms::AddUp(const Matrix& rows, size_t begin, size_t end,
+                        const Predictions& predictions, double* sums) const {
+  if (!card_scorer_ || rows.is_sparse()) {
+    std::vector<ColumnTerm> terms;
+    for (size_t row = begin; row < end; ++row, terms.clear()) {
+      Add(rows, row, Lead(predictions, row), true, terms);
+      for (const ColumnTerm& term : terms) sums[row * columns() + term.column] += term.contribution;
+    }
+    return;
+  }
+  BlockPositions positions;
+  for (size_t first = begin; first < end; first += BlockPositions::kRows) {
+    std::vector<uint32_t> block;
+    std::vector<Difference> leads;
+    for (size_t row = first; row < std::min(end, first + BlockPositions::kRows); ++row) {
+      block.push_back(static_cast<uint32_t>(row));
+      leads.push_back(Lead(predictions, row));
+    }
+    for (size_t j = 0; j < rows.columns; ++j) {
+      positions.Find(model_.scorecard()->layout, rows, block, j);
+      double* sum = sums + first * columns() + column_of_[j];
+      for (size_t i = 0; i < block.size(); ++i, sum += columns()) {
+        *sum += Points({positions.lines[i], positions.fractions[i]}, leads[i]) -
+                Points(typical_positions_[j], leads[i]);
+      }
+    }
+  }
+}
+
 void ColumnTerms::AddReasons(const Matrix& rows, size_t row, const Predictions& predictions,
                              size_t count, std::vector<ColumnTerm>& reasons) const {
   const size_t planes = model_.plane_count();
   const int32_t predicted = predictions.classes[row];
   const size_t first = reasons.size();
-  Add(rows, row, LeadOf(std::span(predictions.scores).subspan(row * planes, planes), predicted),
-      columns() <= 1000, reasons);
+  Add(rows, row, Lead(predictions, row), columns() <= 1000, reasons);
   const double sign = planes == 1 && predicted == 0 ? -1 : 1;
   const std::span own = std::span(reasons).subspan(first);
   count = std::min(count, own.size());
-  std::ranges::partial_sort(own, own.begin() + static_cast<ptrdiff_t>(count), {},
-                            [&](const ColumnTerm& term) {
-                              return std::tuple(-sign * term.contribution, term.column, term.cell);
-                            });
+  const auto rank = [&](const ColumnTerm& term) {
+    return std::tuple(-sign * term.contribution, term.column, term.cell);
+  };
+  std::ranges::partial_sort(own, own.begin() + static_cast<ptrdiff_t>(count), {}, rank);
   reasons.resize(first + count);
 }
 

@@ -32,6 +32,10 @@ class ColumnTerms {
   // Every column's term, in their order, and one for each term that a text has. A linear model's
   // missing number may be NaN.
   std::vector<ColumnTerm> All(const Matrix& rows, size_t row, const Difference& lead) const;
+  // Adds those terms to a line of columns() for each row from `begin` to `end`, in `sums`.
+  void AddUp(const Matrix& rows, size_t begin, size_t end, const Predictions& predictions,
+             double* sums) const;
+  Difference Lead(const Predictions& predictions, size_t row) const;
   // Appends the `count` that push hardest towards the predicted class. On a wide scorecard it
   // passes over the zeros of sparse columns, so there may be fewer.
   void AddReasons(const Matrix& rows, size_t row, const Predictions& predictions, size_t count,
@@ -49,7 +53,7 @@ class ColumnTerms {
   void AddLinear(const Matrix& rows, size_t row, const Difference& lead,
                  std::vector<ColumnTerm>& terms) const;
   double Weight(size_t feature, const Difference& lead) const;
-  double Points(size_t feature, double cell, const Difference& lead) const;
+  double Points(Position position, const Difference& lead) const;
 
   const Model& model_;
   FeatureMap map_;
@@ -57,6 +61,8 @@ class ColumnTerms {
   // Of a scorecard: the features that are no text's, and the column of each feature.
   std::vector<uint32_t> whole_columns_;
   std::vector<uint32_t> column_of_;
+  // Where each feature's typical cell lies on the card.
+  std::vector<Position> typical_positions_;
   std::optional<CardScorer> card_scorer_;
 };
 

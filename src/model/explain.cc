@@ -37,8 +37,7 @@ class Explainer {
   }
 
   // The contributions are in the model's own order. `filled` is the row without its gaps.
-  // `by_column` adds up those of a text's terms.
-  Explanation Explain(const Matrix& row, const Matrix& filled, bool by_column = false) const {
+  Explanation Explain(const Matrix& row, const Matrix& filled) const {
     const Predictions predictions = scorer_.Predict(filled, job_);
     const int32_t predicted = predictions.classes[0];
     const Difference lead = LeadOf(predictions.scores, predicted);
@@ -53,21 +52,32 @@ class Explainer {
       return explanation;
     }
     explanation.baseline = terms_->Baseline(lead);
-    for (size_t column = 0; column < terms_->columns() && by_column; ++column)
-      explanation.contributions.push_back({terms_->Name(column)});
-    for (const ColumnTerm& term : terms_->All(row, 0, lead)) {
-      if (by_column) {
-        explanation.contributions[term.column].contribution += term.contribution;
-      } else {
-        explanation.contributions.push_back(terms_->Describe(term));
-      }
-    }
+    for (const ColumnTerm& term : terms_->All(row, 0, lead))
+      explanation.contributions.push_back(terms_->Describe(term));
     return explanation;
   }
 
   Explanation Explain(const Matrix& rows, size_t row) const {
     const Matrix one = SliceRows(rows, row, row + 1);
-    return Explain(one, one, true);
+    return Explain(one, one);
+  }
+
+  bool adds_up_by_column() const { return terms_.has_value(); }
+
+  // It adds up the contributions of a text's terms.
+  ContributionTable ByColumn(const Matrix& rows) const {
+    const Predictions predictions = scorer_.Predict(rows, job_);
+    ContributionTable table;
+    for (size_t column = 0; column < terms_->columns(); ++column)
+      table.names.push_back(terms_->Name(column));
+    table.contributions.resize(rows.rows * table.names.size());
+    table.baselines.assign(rows.rows, terms_->Baseline({0}));
+    job_.ForRanges(rows.rows, 10 * RowWork(rows), [&](size_t begin, size_t end) {
+      terms_->AddUp(rows, begin, end, predictions, table.contributions.data());
+      for (size_t row = begin; row < end && additive_.class_count > 2; ++row)
+        table.baselines[row] = terms_->Baseline(terms_->Lead(predictions, row));
+    });
+    return table;
   }
 
  private:
@@ -140,6 +150,7 @@ ContributionTable ExplainAll(const Model& model, const Matrix& rows, const Conte
   Job job(on_cpu);
   CheckMatrix(rows, job);
   const Explainer explainer(model, job);
+  if (explainer.adds_up_by_column()) return explainer.ByColumn(rows);
   for (Contribution& entry : explainer.Explain(rows, 0).contributions)
     table.names.push_back(std::move(entry.feature));
   const size_t width = table.names.size();
