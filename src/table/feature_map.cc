@@ -10,6 +10,7 @@
 namespace novikoff {
 
 FeatureMap::FeatureMap(const Schema& schema, size_t feature_count) {
+  if (schema.columns.empty()) made_up_.reserve(feature_count);
   for (const int64_t index :
        std::span(schema.indices).first(std::min(feature_count, schema.indices.size())))
     made_up_.push_back({std::to_string(index)});
@@ -73,6 +74,7 @@ std::vector<std::string> ClassNames(const Schema& schema, size_t count) {
 std::vector<std::string> FeatureNames(const Schema& schema, size_t count) {
   const FeatureMap map(schema, count);
   std::vector<std::string> names;
+  names.reserve(count);
   for (const FeatureBlock& block : map.blocks()) {
     for (size_t k = 0; k < block.count; ++k) {
       if (names.size() < count) names.push_back(FeatureName(block, k));
