@@ -1,5 +1,9 @@
 #include "matrix/row_scaler.h"
 
+#include <cmath>
+
+#include "matrix/checks.h"
+
 namespace novikoff {
 
 RowScaler::RowScaler(const Matrix& matrix, const Scaling& scaling)
@@ -74,6 +78,34 @@ size_t RowScaler::ScaledBytes() const {
 void AppendRows(const Matrix& matrix, RowList rows, MatrixBuffer& out) {
   const Scaling none;
   RowScaler(matrix, none).Append(rows, out);
+}
+
+Buffer<double> SquaredLengths(const RowScaler& scaler, RowList rows, Job& job) {
+  constexpr size_t kGroup = 8;
+  const Matrix& matrix = scaler.matrix();
+  Buffer<double> squares(matrix.rows, 0);
+  // A row may be listed twice, so the threads write by its place in the list.
+  Buffer<double> listed(rows.size(), 0);
+  job.ForRanges(rows.size(), 2 * RowWork(matrix), [&](size_t begin, size_t end) {
+    MatrixBuffer scaled(matrix.columns, matrix.is_sparse());
+    for (size_t first = begin; first < end; first += kGroup) {
+      scaled.Clear();
+      scaler.Append(rows.subspan(first), std::min(kGroup, end - first), scaled);
+      const Matrix view = scaled.view();
+      for (size_t i = 0; i < scaled.rows; ++i) {
+        double sum = 0;
+        ForEachValue(view, i, [&](size_t, double value) { sum += value * value; });
+        listed[first + i] = sum;
+      }
+    }
+  });
+  for (size_t i = 0; i < rows.size(); ++i) {
+    squares[rows[i]] = listed[i];
+    if (std::isfinite(listed[i])) continue;
+    CheckRowIsFinite(matrix, rows[i]);
+    throw DataError("a row is too long to be squared; scale the features");
+  }
+  return squares;
 }
 
 void Unscale(const Scaling& scaling, std::span<double> weights, double& bias) {

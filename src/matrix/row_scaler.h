@@ -42,6 +42,10 @@ class RowScaler {
 // Appends rows of a row-major matrix as they are.
 void AppendRows(const Matrix& matrix, RowList rows, MatrixBuffer& out);
 
+// |x|^2 of each of the scaled `rows`, under its number in the matrix, the same for every storage.
+// Throws DataError if one is not finite.
+Buffer<double> SquaredLengths(const RowScaler& scaler, RowList rows, Job& job);
+
 // Turns weights on scaled features into weights on the features as given, and back.
 void Unscale(const Scaling& scaling, std::span<double> weights, double& bias);
 void Rescale(const Scaling& scaling, std::span<double> weights, double& bias);

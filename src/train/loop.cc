@@ -18,12 +18,22 @@ Loop::Loop(const Problem& problem, Form& form, Keeper& keeper, const TrainState&
       max_updates_(problem.plan.budget.updates),
       next_traced_(tracer ? 1 : 0) {}
 
-StopReason Loop::Run() {
-  const size_t rows = problem_.rows.size();
-  const uint64_t max_epochs = problem_.plan.budget.epochs;
+StopReason Loop::Run() { return RunPasses(problem_.rows.size(), problem_.plan.budget.epochs); }
+
+StopReason Loop::RunOn(RowList rows, uint64_t passes) {
+  order_ = RowOrder(problem_.plan.order, rows, problem_.plan.seed, passes_);
+  passes_ += passes;
+  const StopReason reason = RunPasses(rows.size(), passes);
+  form_.Unload();
+  return reason;
+}
+
+StopReason Loop::RunPasses(size_t rows, uint64_t passes) {
+  const double most_visits =
+      static_cast<double>(problem_.rows.size()) * static_cast<double>(problem_.plan.budget.epochs);
   const size_t report_interval = std::min<size_t>(form_.chunk_rows(), 4096);
   uint64_t reported = 0;
-  for (uint64_t epoch = 0; epoch < max_epochs; ++epoch) {
+  for (uint64_t pass = 0; pass < passes; ++pass) {
     const uint64_t updates_before = updates_;
     const uint64_t end = visits_ + rows;
     while (visits_ < end) {
@@ -34,8 +44,7 @@ StopReason Loop::Run() {
       if (visits_ - reported >= report_interval) {
         reported = visits_;
         problem_.job.Report(
-            std::max(static_cast<double>(visits_) / static_cast<double>(rows) /
-                         static_cast<double>(max_epochs),
+            std::max(static_cast<double>(visits_) / most_visits,
                      static_cast<double>(updates_) / static_cast<double>(max_updates_)));
       }
     }

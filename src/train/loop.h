@@ -22,12 +22,15 @@ class Loop {
 
   // A form that has no plane left to train counts as converged.
   StopReason Run();
+  // Makes up to `passes` over some of the rows, within the limit on updates.
+  StopReason RunOn(RowList rows, uint64_t passes);
 
   uint64_t visits() const { return visits_; }
   uint64_t updates() const { return updates_; }
   uint64_t epochs() const { return DivideUp(visits_, problem_.rows.size()); }
 
  private:
+  StopReason RunPasses(size_t rows, uint64_t passes);
   // Returns true if the chunk ends a clean sweep.
   bool RunChunk(size_t most_rows);
   void TellKeeper(size_t position);
@@ -46,6 +49,7 @@ class Loop {
   uint64_t max_updates_;
   uint64_t next_traced_;
   uint64_t visits_ = 0;
+  uint64_t passes_ = 0;
   uint64_t updates_ = 0;
   RowList chunk_;
   // The position after the last update in the chunk.

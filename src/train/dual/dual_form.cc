@@ -44,6 +44,17 @@ void DualForm::Load(RowList upcoming, size_t count) {
   }
 }
 
+void DualForm::ReadAll(std::span<double> scores) {
+  table_->Flush();
+  for (size_t first = 0; first < problem_.rows.size(); first += chunk_rows()) {
+    Load(problem_.rows.subspan(first), std::min(chunk_rows(), problem_.rows.size() - first));
+    for (size_t i = 0; i < chunk_.size(); ++i) {
+      table_->Read(i, scores_.data());
+      scores[chunk_[i]] = scores_[0] + coefficients_.bias(0);
+    }
+  }
+}
+
 void DualForm::AddBiases() {
   for (const size_t plane : planes_) scores_[plane] += coefficients_.bias(plane);
 }

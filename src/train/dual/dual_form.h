@@ -22,6 +22,10 @@ class DualForm : public Form {
   void AddTo(size_t position, const Steps& steps, double factor, Coefficients& sum) const override;
   bool EndEpoch(uint64_t /*updates*/) override { return false; }
 
+  // Writes the current score of each of the problem's rows, under its number, for the first plane.
+  // The rule must be one that sees every row.
+  void ReadAll(std::span<double> scores);
+
  private:
   void AddBiases();
 

@@ -180,7 +180,7 @@ template <Real T>
 void ScoreTable<T>::Flush() {
   if (device_) {
     device_->Add(device_terms_, 0, problem_.job);
-  } else {
+  } else if (!terms_.empty()) {
     FlushOnCpu();
   }
   waiting_.Clear();

@@ -40,6 +40,9 @@ class ScoreTable {
   // An update at any row, while no chunk is loaded.
   void Replay(uint32_t row, const Steps& steps);
 
+  // Adds the waiting updates to all rows.
+  void Flush();
+
   // The most terms that are added up in float.
   static constexpr size_t kFloatTerms = 32;
 
@@ -67,7 +70,6 @@ class ScoreTable {
                 Lines& lines, Scratch& scratch) const;
   void OpenWindow(size_t from);
   void FlushOnCpu();
-  void Flush();
   void StoreGram();
 
   const Problem& problem_;
