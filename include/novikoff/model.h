@@ -98,6 +98,8 @@ struct ScorecardModel {
   double bias(size_t plane) const { return base_points[plane] - cut_offs[plane]; }
 };
 
+enum class Activation { kRelu, kTanh, kLogistic };
+
 using Predictor = std::variant<LinearModel, KernelModel, ScorecardModel>;
 
 // Of several classes, each has a score of its own. Two share one.

@@ -74,6 +74,7 @@ void Job::ForEach(size_t count, size_t threads, const std::function<void(size_t,
       action();
     } catch (...) {
       next = count;
+      task_failed_ = true;
       const std::lock_guard lock(mutex);
       if (!failure || index < failed_index) {
         failure = std::current_exception();
@@ -111,7 +112,15 @@ void Job::ForEach(size_t count, size_t threads, const std::function<void(size_t,
     attempt(count, [&] { Poll(); });
   }
   helpers.clear();
+  task_failed_ = false;
   if (failure) std::rethrow_exception(failure);
+}
+
+void Job::WaitUntil(const std::atomic<size_t>& count, size_t least) {
+  while (count < least) {
+    if (task_failed_) throw Cancelled();
+    std::this_thread::yield();
+  }
 }
 
 void Job::ForRanges(size_t count, double item_work,

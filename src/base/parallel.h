@@ -36,6 +36,9 @@ class Job {
   // worker < threads. Rethrows the exception of the lowest index that threw.
   void ForEach(size_t count, size_t threads, const std::function<void(size_t, size_t)>& task);
 
+  // For a task of ForEach, which may wait for tasks before it. Throws Cancelled if one has failed.
+  void WaitUntil(const std::atomic<size_t>& count, size_t least);
+
   // Calls task(begin, end) on ranges that cover `count` items, of about `item_work` each.
   void ForRanges(size_t count, double item_work, const std::function<void(size_t, size_t)>& task);
 
@@ -54,6 +57,7 @@ class Job {
   Clock::time_point last_report_ = Clock::now();
   std::atomic<double> fraction_ = 0;
   std::atomic<bool> cancelled_ = false;
+  std::atomic<bool> task_failed_ = false;
   mutable std::atomic<size_t> threads_ = 0;
 };
 
