@@ -1,5 +1,5 @@
 // Shapes to draw. A line [a, b, c] has the score a x + b y + c.
-/* exported cornersOf, clip, crossings, convexHull, traceRegion */
+/* exported cornersOf, clip, crossings, convexHull, traceRegion, traceBand */
 "use strict";
 
 function cornersOf([left, right], [bottom, top]) {
@@ -46,23 +46,39 @@ function convexHull(points) {
   return [...chain(sorted), ...chain(sorted.reverse()).slice(1, -1)];
 }
 
-// One class's part of each cell of a grid, and the borders. See Scene::WriteRegions for the nodes.
-function traceRegion({ size, nodes }, label, ranges) {
+// The part of each cell of a grid where no level is negative, and its borders. A level is a
+// function of a node's class and lead. See Scene::WriteRegions for the nodes.
+function traceGrid({ size, nodes, largest }, levels, ranges) {
   const code = (at) => nodes.charCodeAt(at) - 64;
-  const lead = ([i, j]) => {
-    const at = 2 * (j * size + i);
-    return (code(at) === label ? 1 : -1) * (code(at + 1) + 0.5) ** 3;
-  };
   const spot = (node) => node.map((step, axis) =>
     ranges[axis][0] + (step / (size - 1)) * (ranges[axis][1] - ranges[axis][0]));
   const region = { pieces: [], borders: [] };
   for (let j = 0; j + 1 < size; j++) {
     for (let i = 0; i + 1 < size; i++) {
-      const corners = cornersOf([i, i + 1], [j, j + 1]);
-      const { inside, edge } = cut(corners, corners.map(lead));
-      if (inside.length) region.pieces.push(inside.map(spot));
-      if (edge.length) region.borders.push(edge.map(spot));
+      // Each corner carries its levels along, so that they are cut with it.
+      let piece = cornersOf([i, i + 1], [j, j + 1]).map(([x, y]) => {
+        const at = 2 * (y * size + x);
+        const lead = (largest || 1) * (Math.max(code(at + 1), 0.5) / 62) ** 3;
+        return [x, y, ...levels.map((level) => level(code(at), lead))];
+      });
+      const place = (point) => spot(point.slice(0, 2));
+      levels.forEach((_, k) => {
+        const { inside, edge } = cut(piece, piece.map((point) => point[2 + k]));
+        if (edge.length) region.borders.push(edge.map(place));
+        piece = inside;
+      });
+      if (piece.length) region.pieces.push(piece.map(place));
     }
   }
   return region;
+}
+
+function traceRegion(grid, label, ranges) {
+  return traceGrid(grid, [(winner, lead) => (winner === label ? lead : -lead)], ranges);
+}
+
+// Of two classes, where the score lies from -1 to 1.
+function traceBand(grid, ranges) {
+  const beyond = (label) => (winner, lead) => 1 - (winner === label ? lead : -lead);
+  return traceGrid(grid, [beyond(0), beyond(1)], ranges);
 }

@@ -8,7 +8,7 @@ function modelSection() {
   const { model } = report;
   const scene = new Scene(report.view);
   return html("section", {}, html("h2", {}, "The rows and the model"), scene.figure(
-    (canvas) => scene.shading(canvas, model),
+    (canvas) => scene.background(canvas, model),
     (canvas) => [scene.wrongRows(canvas, model), scene.boundary(canvas, model),
       scene.normal(canvas, model)],
     [[Scene.ringKey(), "predicted wrongly"], [stroke(""), "boundary"]]));

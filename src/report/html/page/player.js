@@ -67,7 +67,7 @@ class Player {
           scene.tag(canvas, canvas.place(frame.spot), `row ${frame.row}`, scene.radius + 10)],
       ];
     };
-    return scene.figure((canvas) => scene.shading(canvas, this.model), inFront, [
+    return scene.figure((canvas) => scene.background(canvas, this.model), inFront, [
       [Scene.ringKey(), "predicted wrongly"],
       [Scene.ringKey("current"), "the row corrected"],
       [stroke(""), "boundary"],
@@ -143,16 +143,22 @@ class Player {
         pocket: "These are the weights in the pocket: the best that were met.",
         averaged: "This is the mean of the weights over all row visits.",
         voted: "This is the vote of all the weights that were met.",
+        svm: "The support rows are those whose α is above 0. The others could be left out.",
       };
       return ["The result", origins[report.algorithm] || "",
         [line("Weights", weightsText(model)), ["Errors", errors(model)]]];
     }
     const keptName = report.algorithm === "pocket" ? "Pocket" : "Mean";
-    const isLenient = ["averaged", "voted"].includes(report.algorithm);
+    const cause = {
+      averaged: "is wrong or too close",
+      voted: "is wrong or too close",
+      adaline: "draws its score towards its label",
+      svm: "takes the α that brings it closest to the margin",
+    }[report.algorithm] || "is a mistake";
     return [
       `Update ${count(frame.update)} of ${count(report.updates)}`,
       `In epoch ${count(frame.epoch)}, row ${count(frame.row)}, of class ` +
-        `${report.classes[frame.label]}, is ${isLenient ? "wrong or too close" : "a mistake"}.`,
+        `${report.classes[frame.label]}, ${cause}.`,
       [
         frame.before && line("Before", weightsText(frame.before)),
         line("After", weightsText(model)),

@@ -1,6 +1,6 @@
 // The picture of the rows, with a model's boundary among them.
-/* global report, html, svg, count, colour, short, plot, path, legend */
-/* global cornersOf, clip, crossings, traceRegion */
+/* global report, html, svg, count, colour, short, plot, path, legend, stroke */
+/* global cornersOf, clip, crossings, traceRegion, traceBand */
 /* exported Scene */
 "use strict";
 
@@ -39,7 +39,8 @@ class Scene {
     const needsKey = this.classes.length <= 30 && !this.namesAreMarks;
     const classKeys = !needsKey ? [] : this.classes.map((text, label) =>
       [this.marks(label, [[14, 10]], 5.5), short(text, 30)]);
-    return html("div", {}, this.plot, legend([...classKeys, ...keys]),
+    const modelKeys = report.model ? Scene.backgroundKeys(report.model) : [];
+    return html("div", {}, this.plot, legend([...classKeys, ...keys, ...modelKeys]),
       html("p", { class: "note" }, this.caption()));
   }
 
@@ -82,10 +83,47 @@ class Scene {
     return svg("path", { class: `ring ${kind}`, d: stamps(1, spots.map(canvas.place), radius) });
   }
 
-  // See Scene::WriteModel for the characters.
+  // See PackFlags for the characters.
+  flagged(flags) {
+    return this.spots.filter((_, i) => (flags.charCodeAt(Math.floor(i / 5)) >> (i % 5)) & 1);
+  }
+
   wrongRows(canvas, { wrong }) {
-    const isWrong = (_, i) => (wrong.charCodeAt(Math.floor(i / 5)) >> (i % 5)) & 1;
-    return wrong && this.rings(canvas, this.spots.filter(isWrong));
+    return wrong && this.rings(canvas, this.flagged(wrong));
+  }
+
+  // Where an SVM's score lies from -1 to 1.
+  marginBand({ lines, regions }) {
+    if (regions) return traceBand(regions, this.ranges);
+    const [a, b, c] = lines ? lines[0] : [0, 0, 0];
+    const edges = [[a, b, c + 1], [-a, -b, 1 - c]];
+    return {
+      pieces: a || b ? [edges.reduce(clip, this.box)] : [],
+      borders: edges.map((edge) => crossings(this.box, edge)),
+    };
+  }
+
+  // What goes under the rows: the classes' regions, an SVM's margin and support, and hidden lines.
+  background(canvas, model) {
+    const outline = (kind, shapes, isClosed) => svg("path",
+      { class: kind, d: shapes.map((shape) => path(shape.map(canvas.place), isClosed)).join("") });
+    const band = model.has_margin && this.marginBand(model);
+    const support = model.support && this.flagged(model.support).map(canvas.place);
+    return [
+      this.shading(canvas, model),
+      band && [outline("band", band.pieces, true), outline("line margin", band.borders)],
+      support && svg("path", { class: "support", d: stamps(1, support, 1.5 * this.radius + 3) }),
+      model.hidden && outline("line hidden", model.hidden.map((line) => crossings(this.box, line))),
+    ];
+  }
+
+  static backgroundKeys(model) {
+    return [
+      model.has_margin && [stroke("margin"), "margin, where the score is ±1"],
+      model.support &&
+        [svg("path", { class: "support", d: stamps(1, [[14, 10]], 8) }), "support row"],
+      model.hidden && [stroke("hidden"), "a hidden unit's line"],
+    ];
   }
 
   tag(canvas, [x, y], text, offset) {
