@@ -57,6 +57,15 @@ enum class Option {
   kBands,
   kThreshold,
   kCost,
+  // For the SVM and the network.
+  kC,
+  kTolerance,
+  kHidden,
+  kActivation,
+  kSolver,
+  kBatchSize,
+  kL2,
+  kEarlyStopping,
   // What else to find out.
   kCv,
   kRepeat,

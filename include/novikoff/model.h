@@ -100,7 +100,24 @@ struct ScorecardModel {
 
 enum class Activation { kRelu, kTanh, kLogistic };
 
-using Predictor = std::variant<LinearModel, KernelModel, ScorecardModel>;
+struct Layer {
+  // For each input, a weight per unit.
+  std::vector<float> weights;
+  std::vector<float> biases;
+
+  bool operator==(const Layer&) const = default;
+};
+
+// A multilayer perceptron. The last layer has a unit per plane and no activation, and its scores
+// are log-odds.
+struct NetworkModel {
+  // Applied to a row before the first layer.
+  Scaling scaling;
+  Activation activation = Activation::kRelu;
+  std::vector<Layer> layers;
+};
+
+using Predictor = std::variant<LinearModel, KernelModel, ScorecardModel, NetworkModel>;
 
 // Of several classes, each has a score of its own. Two share one.
 constexpr size_t PlaneCount(size_t class_count) { return class_count == 2 ? 1 : class_count; }
@@ -118,6 +135,8 @@ struct Model {
   size_t plane_count() const { return PlaneCount(class_count); }
   const LinearModel* linear() const { return std::get_if<LinearModel>(&predictor); }
   const ScorecardModel* scorecard() const { return std::get_if<ScorecardModel>(&predictor); }
+  const NetworkModel* network() const { return std::get_if<NetworkModel>(&predictor); }
+  bool has_probabilities() const { return scorecard() != nullptr || network() != nullptr; }
 };
 
 // Calls the one of `handlers` that takes the model's kind of predictor. A kind that has no handler
@@ -134,7 +153,7 @@ struct Predictions {
   std::vector<int32_t> classes;
   // One row of plane_count() scores per input row.
   std::vector<double> scores;
-  // For a scorecard, one for each score. With two classes, that of the positive one.
+  // For a scorecard or a network, one for each score. With two classes, that of the positive one.
   std::vector<double> probabilities = {};
 };
 

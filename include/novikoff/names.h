@@ -15,8 +15,14 @@ namespace novikoff {
 template <class Enum>
 inline constexpr std::array<std::string_view, 0> kNames = {};
 template <>
-inline constexpr auto kNames<Algorithm> = std::to_array<std::string_view>(
-    {"averaged", "pla", "pocket", "dual", "voted", "fewest-errors", "scorecard"});
+inline constexpr auto kNames<Algorithm> =
+    std::to_array<std::string_view>({"averaged", "pla", "pocket", "dual", "voted", "fewest-errors",
+                                     "scorecard", "adaline", "svm", "network"});
+template <>
+inline constexpr auto kNames<Activation> = std::to_array<std::string_view>({"relu", "tanh",
+                                                                            "logistic"});
+template <>
+inline constexpr auto kNames<Solver> = std::to_array<std::string_view>({"adam", "sgd"});
 template <>
 inline constexpr auto kNames<Order> =
     std::to_array<std::string_view>({"cyclic", "restart", "random-cycle", "shuffle", "random"});
@@ -41,15 +47,18 @@ inline constexpr auto kNames<Role> = std::to_array<std::string_view>({"number", 
 
 template <>
 inline constexpr auto kNames<Option> = std::to_array<std::string_view>(
-    {"encoding",    "separator",  "header",      "decimal",     "sheet",      "label",
-     "positive",    "weight",     "ignore",      "categorical", "numeric",    "text",
-     "missing",     "keep_case",  "stream",      "sequences",   "segments",   "algorithm",
-     "kernel",      "gamma",      "degree",      "coef0",       "order",      "zero_score",
-     "eta",         "margin",     "scale",       "no_bias",     "init",       "class_weight",
-     "seed",        "max_epochs", "max_updates", "budget",      "increasing", "decreasing",
-     "bands",       "threshold",  "cost",        "cv",          "repeat",     "trace",
-     "trace_limit", "device",     "row",         "reasons",     "keep",       "report",
-     "json",        "command"});
+    {"encoding",    "separator",      "header",      "decimal",    "sheet",
+     "label",       "positive",       "weight",      "ignore",     "categorical",
+     "numeric",     "text",           "missing",     "keep_case",  "stream",
+     "sequences",   "segments",       "algorithm",   "kernel",     "gamma",
+     "degree",      "coef0",          "order",       "zero_score", "eta",
+     "margin",      "scale",          "no_bias",     "init",       "class_weight",
+     "seed",        "max_epochs",     "max_updates", "budget",     "increasing",
+     "decreasing",  "bands",          "threshold",   "cost",       "c",
+     "tolerance",   "hidden",         "activation",  "solver",     "batch_size",
+     "l2",          "early_stopping", "cv",          "repeat",     "trace",
+     "trace_limit", "device",         "row",         "reasons",    "keep",
+     "report",      "json",           "command"});
 static_assert(kNames<Option>.size() == static_cast<size_t>(Option::kCommand) + 1);
 template <>
 inline constexpr auto kNames<Code> = std::to_array<std::string_view>(

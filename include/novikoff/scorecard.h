@@ -16,8 +16,8 @@ namespace novikoff {
 inline constexpr double kPointsAtEvenOdds = 600;
 inline constexpr double kPointsToDoubleOdds = 20;
 
-// From the scores of Predict, in their layout. With two classes, those of the positive one. Here
-// and below, a model that is not a scorecard throws OptionError.
+// From the scores of Predict, in their layout. With two classes, those of the positive one. This
+// and ThresholdOf take a network too. Any other model that is not a scorecard throws OptionError.
 std::vector<double> Probabilities(const Model& model, std::vector<double> scores);
 
 // Where the classes part. At most one of the two may be set.

@@ -15,7 +15,18 @@
 
 namespace novikoff {
 
-enum class Algorithm { kAveraged, kPla, kPocket, kDual, kVoted, kFewestErrors, kScorecard };
+enum class Algorithm {
+  kAveraged,
+  kPla,
+  kPocket,
+  kDual,
+  kVoted,
+  kFewestErrors,
+  kScorecard,
+  kAdaline,
+  kSvm,
+  kNetwork
+};
 enum class Order { kCyclic, kRestart, kRandomCycle, kShuffle, kRandom };
 // A zero score is always a mistake and predicts the positive class, or it is the negative class.
 enum class ZeroScore { kMistake, kNegative };
@@ -55,6 +66,28 @@ struct ScorecardOptions {
   bool bands = false;
 };
 
+// Both work on mini-batches. SGD has Nesterov's momentum.
+enum class Solver { kAdam, kSgd };
+
+struct NetworkOptions {
+  // The units of each hidden layer.
+  std::vector<uint32_t> hidden = {100};
+  Activation activation = Activation::kRelu;
+  Solver solver = Solver::kAdam;
+  uint32_t batch_size = 200;
+  // Half this times the squared weights is added to each batch's total loss.
+  double l2 = 1e-4;
+  double momentum = 0.9;
+  // Holds a share of the rows out, and returns the weights with the least loss on them. Unset, it
+  // does so from 500 rows on, unless there is a limit on epochs or updates.
+  std::optional<bool> early_stopping = {};
+  double validation_share = 0.1;
+  // Training stops after more than this many epochs in a row that gain less than the tolerance.
+  std::optional<uint64_t> patience = {};
+
+  bool operator==(const NetworkOptions&) const = default;
+};
+
 // Whatever is left unset takes the algorithm's default (docs/algorithms.md).
 struct TrainOptions {
   Algorithm algorithm = Algorithm::kAveraged;
@@ -63,6 +96,8 @@ struct TrainOptions {
   // Sets the class of a zero score apart from the rule for training, as scikit-learn does.
   std::optional<bool> zero_is_positive = {};
   double eta = 1;
+  // For `adaline` and `network`, whose default is not 1. Any other `eta` stands for it too.
+  std::optional<double> learning_rate = {};
   std::optional<double> margin = {};
   std::optional<Scale> scale = {};
   bool bias = true;
@@ -89,6 +124,12 @@ struct TrainOptions {
   std::optional<Plateau> plateau = {};
 
   ScorecardOptions scorecard = {};
+  NetworkOptions network = {};
+  // For `svm`: the cost of a unit of hinge loss.
+  std::optional<double> c = {};
+  // For `svm`, the duality gap to stop at, as a share of the objective. For `network`, the least
+  // fall in the mean loss that counts as a gain.
+  std::optional<double> tolerance = {};
 
   // For `fewest-errors`: the work to spend on the lower bound, as in SeparabilityOptions.
   std::optional<double> budget = {};
@@ -117,13 +158,23 @@ struct TrainState {
   uint64_t epochs = 0;
 };
 
+// With several classes each is trained against the rest, and the objectives and gaps are added up.
+struct SvmResult {
+  // (|w|^2 + b^2) / 2 + C * the weighted hinge losses, on the scaled features.
+  double objective = 0;
+  // No model's objective is lower by more than this.
+  double duality_gap = 0;
+  // The rows whose alpha is not zero, ascending.
+  std::vector<uint32_t> support_rows;
+};
+
 struct TrainResult {
   Model model;
   uint64_t updates = 0;
   uint64_t epochs = 0;
   StopReason stop_reason = StopReason::kConverged;
-  // The dual form's coefficients: with two classes one per row, and never negative; with several,
-  // one signed row of them per class.
+  // The coefficients of `dual` and `svm`: with two classes one per row, and never negative; with
+  // several, one signed row of them per class.
   std::vector<double> alpha;
   // For `fewest-errors`: the total weight of the wrong rows, which without weights is their count.
   // It is proved that no hyperplane has less than `lower_bound`, and `optimal` if the two meet.
@@ -132,6 +183,10 @@ struct TrainResult {
   bool optimal = false;
   // If it was asked for. One that would be too large gives way to that of a lower bound.
   std::optional<ErrorProof> proof;
+  std::optional<SvmResult> svm;
+  // For `network`: each epoch's mean log loss, on the held-out rows too if it had any.
+  std::vector<double> losses;
+  std::vector<double> validation_losses;
   // What the features were multiplied by, and shifted by, in training.
   Scaling scaling;
   // The options as they were used, with every default filled in.

@@ -42,19 +42,30 @@ std::span<const T> OptionalSpan(nb::handle array) {
 
 using Setter = void (*)(TrainOptions&, nb::handle);
 
-template <auto kField, class T>
-void Set(TrainOptions& options, nb::handle value) {
+template <class T>
+T Cast(nb::handle value) {
   if constexpr (std::is_enum_v<T>) {
     const std::optional<T> named = FromName<T>(nb::cast<std::string>(value));
     if (!named) throw nb::cast_error();
-    options.*kField = *named;
+    return *named;
   } else {
-    options.*kField = nb::cast<T>(value);
+    return nb::cast<T>(value);
   }
+}
+
+template <auto kField, class T>
+void Set(TrainOptions& options, nb::handle value) {
+  options.*kField = Cast<T>(value);
+}
+
+template <auto kField, class T>
+void SetInNetwork(TrainOptions& options, nb::handle value) {
+  options.network.*kField = Cast<T>(value);
 }
 
 const std::map<std::string_view, Setter>& Setters() {
   using O = TrainOptions;
+  using N = NetworkOptions;
   static const std::map<std::string_view, Setter> setters = {
       {"algorithm", Set<&O::algorithm, Algorithm>},
       {"order", Set<&O::order, Order>},
@@ -73,6 +84,18 @@ const std::map<std::string_view, Setter>& Setters() {
       {"budget", Set<&O::budget, double>},
       {"measure_means", Set<&O::measure_means, bool>},
       {"one_vs_rest", Set<&O::one_vs_rest, bool>},
+      {"learning_rate", Set<&O::learning_rate, double>},
+      {"C", Set<&O::c, double>},
+      {"tolerance", Set<&O::tolerance, double>},
+      {"hidden_layer_sizes", SetInNetwork<&N::hidden, std::vector<uint32_t>>},
+      {"activation", SetInNetwork<&N::activation, Activation>},
+      {"solver", SetInNetwork<&N::solver, Solver>},
+      {"batch_size", SetInNetwork<&N::batch_size, uint32_t>},
+      {"alpha", SetInNetwork<&N::l2, double>},
+      {"momentum", SetInNetwork<&N::momentum, double>},
+      {"early_stopping", SetInNetwork<&N::early_stopping, bool>},
+      {"validation_fraction", SetInNetwork<&N::validation_share, double>},
+      {"n_iter_no_change", SetInNetwork<&N::patience, uint64_t>},
       {"class_weight",
        [](O& options, nb::handle value) { options.class_weights = VectorOf<double>(value); }},
       {"scorecard",
@@ -129,8 +152,21 @@ Dataset DatasetOf(const nb::tuple& data) {
 }
 
 nb::tuple ResultOf(TrainResult result) {
+  nb::dict own;
+  own["optimal"] = result.optimal;
+  own["lower_bound"] = result.lower_bound;
+  if (result.svm) {
+    own["objective"] = result.svm->objective;
+    own["duality_gap"] = result.svm->duality_gap;
+    own["support"] = ToNumpy(std::move(result.svm->support_rows));
+    own["alpha"] = ToNumpy(std::move(result.alpha));
+  }
+  if (result.model.network() != nullptr) {
+    own["losses"] = result.losses;
+    own["validation_losses"] = result.validation_losses;
+  }
   return nb::make_tuple(std::move(result.model), result.updates, result.epochs,
-                        NameOf(result.stop_reason), result.optimal, result.lower_bound);
+                        NameOf(result.stop_reason), own);
 }
 
 TrainOptions OptionsOf(const nb::dict& options) {

@@ -91,6 +91,23 @@ nb::object Expansion(const Model& model) {
   return parts;
 }
 
+nb::object Network(const Model& model) {
+  const NetworkModel* network = model.network();
+  if (network == nullptr) return nb::none();
+  nb::list layers;
+  for (const Layer& layer : network->layers) {
+    const size_t units = layer.biases.size();
+    layers.append(nb::make_tuple(ToNumpy(layer.weights, {layer.weights.size() / units, units}),
+                                 ToNumpy(layer.biases)));
+  }
+  nb::dict parts;
+  parts["layers"] = layers;
+  parts["activation"] = std::string(NameOf(network->activation));
+  parts["centers"] = ToNumpy(network->scaling.centers);
+  parts["factors"] = ToNumpy(network->scaling.factors);
+  return parts;
+}
+
 nb::object Planes(const Model& model) {
   const LinearModel* linear = model.linear();
   if (linear == nullptr) return nb::none();
@@ -164,6 +181,7 @@ void BindModel(nb::module_& module) {
            })
       .def("planes", &Planes)
       .def("expansion", &Expansion)
+      .def("network", &Network)
       .def("described", &Described, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
       .def("with_schema_of",
            [](Model model, const Model& other) {

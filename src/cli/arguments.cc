@@ -135,7 +135,7 @@ void AddMethodOptions(CLI::App& app, Arguments& arguments) {
   AddCutOffOptions(card);
 
   Group group(app, "Hyperplanes and kernels (without --algorithm, these mean averaged)", arguments);
-  group.Setting(Option::kKernel, "", "For dual, averaged and voted [linear]");
+  group.Setting(Option::kKernel, "", "For dual, averaged, voted and svm [linear]");
   group.Setting(Option::kGamma, "X",
                 "In exp(-gamma |x - z|^2) and (gamma x.z + coef0)^degree [from the data]");
   group.Setting(Option::kDegree, "N", "Of the polynomial kernel [3]");
@@ -144,13 +144,29 @@ void AddMethodOptions(CLI::App& app, Arguments& arguments) {
                 "Which row is examined next [shuffle; cyclic for pla and dual; random for pocket]");
   group.Setting(Option::kZeroScore, "",
                 "A score of 0 is always a mistake (Li Hang), or is negative (Lin) [mistake]");
-  group.Setting(Option::kEta, "X", "The learning rate [1]");
+  group.Setting(Option::kEta, "X",
+                "The learning rate [1; a safe one for adaline; 0.001 for Adam, 0.01 for SGD]");
   group.Setting(Option::kMargin, "X",
                 "Update while y * score <= X [from the data; 0 for the textbook's]");
   group.Setting(Option::kScale, "", "Standardise the features [standard; none for the textbook's]");
   group.Switch(Option::kNoBias, "Keep the bias at 0");
   group.Setting(Option::kInit, "MODEL|w1,...,wd,b", "The starting weights [0]")
       ->each([&](const std::string& text) { arguments.init = text; });
+
+  Group svm(app, "Support vector machine (without --algorithm, --c means svm)", arguments);
+  svm.Setting(Option::kC, "X", "The cost of a row's falling short of the margin [1]");
+  svm.Setting(
+      Option::kTolerance, "X",
+      "The relative duality gap to stop at [0.001]; for a network, the least gain [0.0001]");
+
+  Group network(app, "Network (without --algorithm, --hidden means network)", arguments);
+  network.Setting(Option::kHidden, "N,...", "The units of each hidden layer [100]");
+  network.Setting(Option::kActivation, "", "Of the hidden units [relu]");
+  network.Setting(Option::kSolver, "", "sgd has Nesterov's momentum [adam]");
+  network.Setting(Option::kBatchSize, "N", "The rows of each update [200]");
+  network.Setting(Option::kL2, "X", "The penalty on the squared weights [0.0001]");
+  network.Setting(Option::kEarlyStopping, "",
+                  "Stop by the loss on a tenth of the rows [from 500 rows, without a limit]");
 }
 
 void AddStudyOptions(CLI::App& app, Arguments& arguments) {

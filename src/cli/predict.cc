@@ -12,7 +12,8 @@ double NormalLength(const Model& model) {
   const std::span<const double> weights = VisitPredictor(
       model, [](const LinearModel& linear) { return std::span(linear.weights); },
       [](const KernelModel&) { return std::span<const double>(); },
-      [](const ScorecardModel& card) { return std::span(card.points); });
+      [](const ScorecardModel& card) { return std::span(card.points); },
+      [](const NetworkModel&) { return std::span<const double>(); });
   double peak = 0;
   for (const double weight : weights) peak = std::max(peak, std::abs(weight));
   double square = 0;

@@ -30,7 +30,7 @@ class CsvLines {
     if (const auto& id = decider_.reader().id_name()) names.push_back(id->empty() ? "id" : *id);
     names.insert(names.end(), {"label", "score"});
     if (length_ > 0) names.emplace_back("distance");
-    if (model_.scorecard() != nullptr) names.emplace_back("probability");
+    if (model_.has_probabilities()) names.emplace_back("probability");
     if (has_bands_) names.emplace_back("points");
     for (size_t k = 1; k <= decider_.reason_count(); ++k) {
       for (const char* part : {"reason", "value", "contribution"})

@@ -89,7 +89,8 @@ std::vector<Field> FieldsOf(const Model& model, const Decider& decider) {
   add(decider.reader().id_name().has_value(),
       {"ids",
        [](JsonWriter& json, const Decisions& own, size_t row) { json.Value(own.chunk.ids[row]); }});
-  add(card != nullptr, PerPlane("probabilities", &Predictions::probabilities, model.plane_count()));
+  add(model.has_probabilities(),
+      PerPlane("probabilities", &Predictions::probabilities, model.plane_count()));
   add(card != nullptr && card->has_bands,
       {"points", [&](JsonWriter& json, const Decisions& own, size_t row) {
          json.Value(TotalPoints(model, own.predictions, row));

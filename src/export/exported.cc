@@ -111,6 +111,9 @@ ExportedModel Exported(const Model& model) {
         throw DataError(
             "a kernel or voted model cannot be exported; only a linear model or a scorecard can");
       },
+      [](const NetworkModel&) {
+        throw DataError("a network cannot be exported; only a linear model or a scorecard can");
+      },
       [&](const ScorecardModel& card) {
         for (size_t p = 0; p < model.plane_count(); ++p) {
           exported.biases.push_back(card.bias(p));

@@ -29,6 +29,12 @@ ColumnTerms::ColumnTerms(const Model& model)
                         "rows behind a decision",
                         Mention(Option::kCommand, "explain")));
       },
+      [](const NetworkModel&) {
+        throw OptionError(
+            fmt::format("a network does not add up by column, so it cannot explain a decision; a "
+                        "model of {} can",
+                        Mention(Option::kAlgorithm, "scorecard")));
+      },
       [&](const ScorecardModel& card) {
         typical_ = card.typical;
         card_scorer_.emplace(model);

@@ -23,16 +23,31 @@ bool AllFinite(const std::vector<double>& values) {
   return !std::isnan(GetWeightKernels().largest_magnitude(values.data(), values.size()));
 }
 
+void CheckScaling(const Model& model, const Scaling& scaling) {
+  Require(scaling.centers.size() == scaling.factors.size() &&
+              (scaling.empty() || scaling.factors.size() == model.feature_count),
+          "the scaling does not match the features");
+}
+
+void CheckNetwork(const Model& model, const NetworkModel& network) {
+  CheckScaling(model, network.scaling);
+  size_t inputs = model.feature_count;
+  for (const Layer& layer : network.layers) {
+    Require(!layer.biases.empty() && layer.weights.size() == inputs * layer.biases.size(),
+            "a layer needs one weight per input and unit");
+    inputs = layer.biases.size();
+  }
+  Require(network.layers.size() > 1 && inputs == model.plane_count(),
+          "it needs a hidden layer, and then one of a unit per plane");
+}
+
 void CheckExpansion(const Model& model, const KernelModel& expansion, Job& job) {
   const size_t count = expansion.support_rows.size();
   Require(expansion.biases.size() == model.plane_count(), "it needs one bias per plane");
   Require(expansion.kernel.degree >= 1 && expansion.kernel.degree <= kMaxDegree &&
               expansion.kernel.gamma > 0,
           "the kernel's degree or gamma is out of range");
-  Require(
-      expansion.scaling.centers.size() == expansion.scaling.factors.size() &&
-          (expansion.scaling.empty() || expansion.scaling.factors.size() == model.feature_count),
-      "the scaling does not match the features");
+  CheckScaling(model, expansion.scaling);
   if (expansion.kernel.type == KernelType::kPrecomputed) {
     for (const uint32_t row : expansion.support_rows) {
       Require(row < model.feature_count, "a support row lies outside the Gram matrix");
@@ -75,7 +90,8 @@ void CheckModel(const Model& model, Job& job) {
       [&](const ScorecardModel& card) {
         const char* fault = FaultOfCard(model, card);
         Require(fault == nullptr, fault);
-      });
+      },
+      [&](const NetworkModel& network) { CheckNetwork(model, network); });
 }
 
 void CheckSchema(const Schema& schema, size_t feature_count, size_t class_count) {
@@ -125,6 +141,13 @@ bool IsFinite(const Model& model) {
         return AllFinite(card.points) && AllFinite(card.rows) && AllFinite(card.typical) &&
                AllFinite(card.importances) && AllFinite(card.base_points) &&
                AllFinite(card.cut_offs);
+      },
+      [](const NetworkModel& network) {
+        const auto is_finite = [](float value) { return std::isfinite(value); };
+        return std::ranges::all_of(network.layers, [&](const Layer& layer) {
+          return std::ranges::all_of(layer.weights, is_finite) &&
+                 std::ranges::all_of(layer.biases, is_finite);
+        });
       });
 }
 

@@ -105,14 +105,39 @@ Predictor ReadPlanes(const JsonValue& root, size_t columns) {
   return linear;
 }
 
+void WriteNetwork(JsonWriter& json, const NetworkModel& network) {
+  json.Field("activation", network.activation);
+  json.Field("centers", network.scaling.centers);
+  json.Field("factors", network.scaling.factors);
+  json.Key("layers").Objects(network.layers, [&](const Layer& layer) {
+    json.Field("weights", layer.weights);
+    json.Field("biases", layer.biases);
+  });
+}
+
+Predictor ReadNetwork(const JsonValue& root, size_t /*columns*/) {
+  NetworkModel network = {{root["centers"].Numbers(), root["factors"].Numbers()},
+                          root["activation"].Name<Activation>(),
+                          {}};
+  const auto floats = [](const JsonValue& list) {
+    const std::vector<double> numbers = list.Numbers();
+    return std::vector<float>(numbers.begin(), numbers.end());
+  };
+  for (const JsonValue& layer : root["layers"].Items())
+    network.layers.push_back({floats(layer["weights"]), floats(layer["biases"])});
+  return network;
+}
+
 struct PredictorType {
   std::string_view name;
   Predictor (*read)(const JsonValue& root, size_t columns);
 };
 
 // In the order of Predictor.
-constexpr auto kTypes = std::to_array<PredictorType>(
-    {{"linear", ReadPlanes}, {"kernel", ReadExpansion}, {"scorecard", ReadCard}});
+constexpr auto kTypes = std::to_array<PredictorType>({{"linear", ReadPlanes},
+                                                      {"kernel", ReadExpansion},
+                                                      {"scorecard", ReadCard},
+                                                      {"network", ReadNetwork}});
 static_assert(kTypes.size() == std::variant_size_v<Predictor>);
 
 void CheckWhole(const Model& model) {
@@ -129,7 +154,7 @@ std::string ModelToJson(const Model& model) {
   CheckWhole(model);
   JsonWriter json(2);
   json.Object([&] {
-    WriteHeading(json, "model", model.schema);
+    WriteHeading(json, "model", model.schema, model.network() != nullptr);
     json.Field("type", kTypes[model.predictor.index()].name);
     json.Field("algorithm", model.algorithm);
     json.Field("feature_count", model.feature_count);
@@ -143,7 +168,8 @@ std::string ModelToJson(const Model& model) {
           json.Field("biases", linear.biases);
         },
         [&](const KernelModel& expansion) { WriteExpansion(json, expansion); },
-        [&](const ScorecardModel& card) { WriteCard(json, card); });
+        [&](const ScorecardModel& card) { WriteCard(json, card); },
+        [&](const NetworkModel& network) { WriteNetwork(json, network); });
   });
   return json.Take();
 }

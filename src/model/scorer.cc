@@ -26,6 +26,7 @@ Scorer::Scorer(const Model& model, Job& job) : model_(model) {
   CheckModel(model, job);
   if (std::holds_alternative<KernelModel>(model.predictor)) kernel_scorer_.emplace(model, job);
   if (model.scorecard() != nullptr) card_scorer_.emplace(model);
+  if (model.network() != nullptr) network_.emplace(*model.network());
 }
 
 void Scorer::PredictInto(const Matrix& rows, std::span<int32_t> classes, std::span<double> scores,
@@ -45,14 +46,18 @@ void Scorer::PredictInto(const Matrix& rows, std::span<int32_t> classes, std::sp
       [&](const KernelModel&) {
         kernel_scorer_->Predict(AsRowMajor(rows, job).view, classes, scores, job);
       },
-      [&](const ScorecardModel&) { card_scorer_->Predict(rows, classes, scores, job); });
+      [&](const ScorecardModel&) { card_scorer_->Predict(rows, classes, scores, job); },
+      [&](const NetworkModel&) {
+        network_->Predict(model_, AsRowMajor(rows, job).view, classes, scores, job);
+      });
 }
 
 Predictions Scorer::Predict(const Matrix& rows, Job& job) const {
   Predictions predictions = {std::vector<int32_t>(rows.rows),
                              std::vector<double>(rows.rows * model_.plane_count())};
   PredictInto(rows, predictions.classes, predictions.scores, job);
-  if (card_scorer_) predictions.probabilities = Probabilities(model_, predictions.scores);
+  if (model_.has_probabilities())
+    predictions.probabilities = Probabilities(model_, predictions.scores);
   return predictions;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "model/kernel/kernel_scorer.h"
+#include "model/network/padded_network.h"
 #include "model/scorecard/card_scorer.h"
 #include "novikoff/model.h"
 
@@ -25,6 +26,7 @@ class Scorer {
   const Model& model_;
   std::optional<KernelScorer> kernel_scorer_;
   std::optional<CardScorer> card_scorer_;
+  std::optional<PaddedNetwork> network_;
 };
 
 }  // namespace novikoff

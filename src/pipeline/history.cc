@@ -21,7 +21,8 @@ size_t ValueCount(const Model& model) {
       [&](const KernelModel& expansion) {
         return expansion.support_rows.size() * (model.feature_count + 24);
       },
-      [](const ScorecardModel& card) { return card.points.size(); });
+      [](const ScorecardModel& card) { return card.points.size(); },
+      [](const NetworkModel& network) { return network.layers[0].weights.size(); });
 }
 
 class FrameRecorder {

@@ -75,6 +75,13 @@ void SetInit(const Given& given, RunOptions& run) {
   }
 }
 
+void SetHidden(const Given& given, NetworkOptions& network) {
+  const std::string text = given.Text();
+  network.hidden.clear();
+  for (const std::string_view item : SplitAtCommas(text))
+    network.hidden.push_back(Given(Option::kHidden, item).Whole<uint32_t>(1, 1'000'000));
+}
+
 void AddByLabel(const Given& given, std::string_view form,
                 std::vector<std::pair<std::string, double>>& values) {
   const std::string text = given.Text();
@@ -97,6 +104,14 @@ bool MeansAveraged(Option option, std::string_view text) {
                                    Option::kScale,  Option::kInit,      Option::kNoBias,
                                    Option::kOrder,  Option::kZeroScore, Option::kTrace};
   return std::ranges::count(kOptions, option) > 0 && text != "no";
+}
+
+// What a line without `--algorithm` means, once it has this option too.
+Algorithm ImpliedAlgorithm(Option option, std::string_view text, Algorithm so_far) {
+  if (option == Option::kC) return Algorithm::kSvm;
+  if (option == Option::kHidden) return Algorithm::kNetwork;
+  return so_far == Algorithm::kScorecard && MeansAveraged(option, text) ? Algorithm::kAveraged
+                                                                        : so_far;
 }
 
 void AddMissing(std::string_view text, TableOptions& table) {
@@ -127,6 +142,7 @@ std::vector<std::string_view> ChoicesOf(Option option) {
     case Option::kSegments:
     case Option::kNoBias:
     case Option::kBands:
+    case Option::kEarlyStopping:
     case Option::kTrace:
       return {"yes", "no"};
     case Option::kAlgorithm:
@@ -140,6 +156,10 @@ std::vector<std::string_view> ChoicesOf(Option option) {
       return NamesOf<ZeroScore>();
     case Option::kScale:
       return NamesOf<Scale>();
+    case Option::kActivation:
+      return NamesOf<Activation>();
+    case Option::kSolver:
+      return NamesOf<Solver>();
     case Option::kDevice:
       return NamesOf<Device>();
     default:
@@ -165,7 +185,7 @@ void SetOption(Settings& settings, Option option, std::string_view text) {
   if (text != "no") all_given.push_back(option);
   TrainOptions& train = run.train;
   names_algorithm = names_algorithm || option == Option::kAlgorithm;
-  if (!names_algorithm && MeansAveraged(option, text)) train.algorithm = Algorithm::kAveraged;
+  if (!names_algorithm) train.algorithm = ImpliedAlgorithm(option, text, train.algorithm);
   // clang-format off
   switch (option) {
     case Option::kSequences: if (given.Yes()) tokens = TokenKind::kWords; break;
@@ -192,7 +212,7 @@ void SetOption(Settings& settings, Option option, std::string_view text) {
     case Option::kCoef0: train.coef0 = given.Number(); break;
     case Option::kOrder: train.order = given.Named<Order>(); break;
     case Option::kZeroScore: train.zero_score = given.Named<ZeroScore>(); break;
-    case Option::kEta: train.eta = given.Number(); break;
+    case Option::kEta: train.learning_rate = train.eta = given.Number(); break;
     case Option::kMargin: train.margin = given.Number(); break;
     case Option::kScale: train.scale = given.Named<Scale>(); break;
     case Option::kNoBias: train.bias = !given.Yes(); break;
@@ -207,6 +227,14 @@ void SetOption(Settings& settings, Option option, std::string_view text) {
     case Option::kBands: train.scorecard.bands = given.Yes(); break;
     case Option::kThreshold: run.cut_off.threshold = given.Number(); break;
     case Option::kCost: AddByLabel(given, "LABEL=COST", run.cut_off.costs); break;
+    case Option::kC: train.c = given.Number(); break;
+    case Option::kTolerance: train.tolerance = given.Number(); break;
+    case Option::kHidden: SetHidden(given, train.network); break;
+    case Option::kActivation: train.network.activation = given.Named<Activation>(); break;
+    case Option::kSolver: train.network.solver = given.Named<Solver>(); break;
+    case Option::kBatchSize: train.network.batch_size = given.Whole<uint32_t>(1, INT32_MAX); break;
+    case Option::kL2: train.network.l2 = given.Number(); break;
+    case Option::kEarlyStopping: train.network.early_stopping = given.Yes(); break;
     case Option::kCv: run.folds = given.Whole<uint32_t>(2, 100'000); break;
     case Option::kRepeat: run.repeats = given.Whole<uint32_t>(1, 10'000'000); break;
     case Option::kTrace: run.trace = given.Yes(); break;

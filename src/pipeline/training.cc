@@ -5,6 +5,7 @@
 #include "model/kernel/gram.h"
 #include "model/linear/printed_digits.h"
 #include "model/ranking.h"
+#include "novikoff/names.h"
 #include "novikoff/pipeline.h"
 #include "pipeline/history.h"
 #include "pipeline/named_weights.h"
@@ -24,11 +25,11 @@ constexpr size_t kMostGramRows = 12;
 
 Ranking SampleRanking(size_t rows) { return Ranking(DivideUp(rows, 20'000)); }
 
-// Only a scorecard shows its ROC on the training rows, and another model that seems to have learnt
-// nothing is judged by it.
+// Only a model with probabilities shows its ROC on the training rows, and another that seems to
+// have learnt nothing is judged by it.
 void MeasureRocIfNeeded(Ranking& ranking, TrainingRun& run) {
   const Evaluation& evaluation = run.training.evaluation;
-  if (run.result.model.scorecard() != nullptr ||
+  if (run.result.model.has_probabilities() ||
       evaluation.accuracy() <= MajorityShare(ClassRows(evaluation)))
     run.training.roc = ranking.Measure();
 }
@@ -48,7 +49,8 @@ void RepeatRun(const Dataset& data, const TrainOptions& settled, uint32_t count,
   run.repeats = Repeat(data, settled, count, run.test ? &test.data : nullptr, context);
   const std::optional<Order> order = run.result.options.order;
   if (count > 1 && (order == Order::kCyclic || order == Order::kRestart) &&
-      PresetOf(settled.algorithm).form != FormKind::kSearch) {
+      PresetOf(settled.algorithm).form != FormKind::kSearch &&
+      run.result.model.network() == nullptr) {
     Job(context).Note(Code::kAdvice,
                       "this order is not random, so all the runs are the same; try " +
                           Mention(Option::kOrder, "random-cycle"));
@@ -82,6 +84,11 @@ void TrainInMemory(Table table, const RunOptions& options, const Context& contex
   const Dataset& data = history->rows.data;
   const TrainOptions settled = SettleOptions(options, encoder, data);
 
+  if (options.trace && settled.algorithm == Algorithm::kSvm && data.class_count > 2) {
+    throw DataError(
+        fmt::format("svm trains each class on its own, so {} needs two; name one with {}",
+                    Mention(Option::kTrace), Mention(Option::kPositive)));
+  }
   Job job(context);
   job.Begin("Training");
   TrainOptions first = settled;
@@ -101,7 +108,9 @@ void TrainInMemory(Table table, const RunOptions& options, const Context& contex
   MeasureRocIfNeeded(ranking, run);
   if (model.scorecard() == nullptr) NoteOutliers(data.features, run.result, run.training.name, job);
   if (model.linear() != nullptr) {
-    const int fewest = PresetOf(settled.algorithm).keeper == KeeperKind::kAveraged ? 6 : 8;
+    const int fewest =
+        PresetOf(settled.algorithm).keeper == KeeperKind::kAveraged || IsDescendant(settled) ? 6
+                                                                                             : 8;
     run.digits =
         DigitsToPrint(*model.linear(), model.zero_is_positive, data.features, fewest, job.Nested());
     run.needs_bias =
@@ -174,9 +183,10 @@ void Validate(const RunOptions& options, bool on_disk) {
   if (!IsScorecard(train) &&
       !(options.cut_off.empty() && options.increasing.empty() && options.decreasing.empty()))
     ThrowNeedsScorecard();
-  if (options.trace && IsScorecard(train)) {
-    throw OptionError(fmt::format("a scorecard updates on every row, so it has no {}; try {}",
-                                  Mention(Option::kTrace), Mention(Option::kAlgorithm, "pla")));
+  if (options.trace && PresetOf(train.algorithm).rule == RuleKind::kSoft) {
+    throw OptionError(fmt::format("a {} updates on every row, so it has no {}; try {}",
+                                  NameOf(train.algorithm), Mention(Option::kTrace),
+                                  Mention(Option::kAlgorithm, "pla")));
   }
   if (!on_disk) return;
   CheckStreamable(train);

@@ -91,7 +91,7 @@ CrossValidation CrossValidate(const Table& table, const RunOptions& options,
   });
 
   CrossValidation result = {.held_out = {table.name(), Evaluation(table.schema().classes.size())}};
-  PoolFolds(folds, IsScorecard(options.train), result);
+  PoolFolds(folds, PresetOf(options.train.algorithm).rule == RuleKind::kSoft, result);
   return result;
 }
 

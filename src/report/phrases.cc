@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "novikoff/names.h"
 #include "novikoff/report.h"
+#include "report/descendant_phrases.h"
 #include "report/text/text_layout.h"
 #include "table/feature_map.h"
 #include "train/plan/presets.h"
@@ -67,10 +68,12 @@ std::string AdviceOnLearning(const TrainingRun& run, const Spelling& spell) {
   }
   if (evaluation.accuracy() > MajorityShare(ClassRows(evaluation)) || evaluation.errors == 0)
     return "";
-  return fmt::format(
-      "This is no better than always guessing the commonest class. `{}` can learn a boundary "
-      "that no sum over the columns can.",
-      spell(Option::kKernel, "rbf"));
+  const std::string verdict = "This is no better than always guessing the commonest class.";
+  if (run.result.model.network() != nullptr) return verdict;
+  return fmt::format("{} `{}` can learn a boundary that no sum over the columns can.", verdict,
+                     run.result.options.algorithm == Algorithm::kAdaline
+                         ? spell(Option::kAlgorithm, "network")
+                         : spell(Option::kKernel, "rbf"));
 }
 
 std::string DescribeCard(const Model& model, const ScorecardModel& card) {
@@ -123,9 +126,10 @@ std::string DescribeMethod(const TrainResult& result) {
     text += fmt::format(", {} kernel", NameOf(options.kernel));
   const bool is_search = preset.form == FormKind::kSearch;
   if (!is_search) {
-    text += fmt::format(
-        ", {} order, features {}, eta {}", NameOf(options.order.value_or(Order::kCyclic)),
-        options.scale == Scale::kStandard ? "standardised" : "as given", Number(options.eta));
+    text +=
+        fmt::format(", {} order, features {}, {}", NameOf(options.order.value_or(Order::kCyclic)),
+                    options.scale == Scale::kStandard ? "standardised" : "as given",
+                    IsDescendant(options) ? DescribeSteps(options) : "eta " + Number(options.eta));
   }
   if (options.margin > 0.0) text += ", margin " + Number(options.margin.value_or(0), 4);
   if (!options.bias) text += ", no bias";
@@ -136,7 +140,7 @@ std::string DescribeMethod(const TrainResult& result) {
 
 bool MadeItsPasses(const TrainResult& result) {
   const Preset& preset = PresetOf(result.options.algorithm);
-  return !preset.should_converge && preset.form != FormKind::kSearch &&
+  return !preset.should_converge && preset.form != FormKind::kSearch && !result.svm &&
          result.stop_reason == StopReason::kMaxEpochs;
 }
 
@@ -173,10 +177,11 @@ std::string DescribeStop(const TrainResult& result, const Spelling& spell) {
                        : fmt::format("; a larger {} may prove more", spell(Option::kBudget, "")));
   }
   const std::string reasons[] = {
-      "converged, as a whole pass needed no update",
+      result.svm ? "converged, as the duality gap is within the tolerance"
+                 : "converged, as a whole pass needed no update",
       fmt::format("it reached the limit on epochs ({})", spell(Option::kMaxEpochs, "")),
       fmt::format("it reached the limit on updates ({})", spell(Option::kMaxUpdates, "")),
-      "no progress"};
+      result.losses.empty() ? "no progress" : DescribePlateau(result)};
   return fmt::format("after {} in {}: {}", Count(result.updates, "update"),
                      Count(result.epochs, "epoch"),
                      reasons[static_cast<size_t>(result.stop_reason)]);
@@ -191,7 +196,14 @@ std::string NextStep(const TrainingRun& run, const Spelling& spell) {
         "`{}`.",
         spell(Option::kNoBias, ""));
   }
-  if ((preset.keeper == KeeperKind::kAveraged || IsScorecard(options)) &&
+  if (run.result.svm && run.result.stop_reason != StopReason::kConverged) {
+    return fmt::format(
+        "The duality gap is still open. A smaller `{}` or standardised features close it sooner, "
+        "and "
+        "a higher `{}` gives it longer.",
+        spell(Option::kC, ""), spell(Option::kMaxEpochs, ""));
+  }
+  if ((preset.keeper == KeeperKind::kAveraged || preset.rule != RuleKind::kPerceptron) &&
       options.kernel == KernelType::kLinear && options.class_weights.empty())
     return AdviceOnLearning(run, spell);
   if (!preset.should_converge || options.kernel != KernelType::kLinear ||
@@ -285,7 +297,8 @@ std::string DescribeModel(const Model& model) {
   return VisitPredictor(
       model, [](const LinearModel&) { return std::string(); },
       [&](const KernelModel& expansion) { return DescribeExpansion(model, expansion); },
-      [&](const ScorecardModel& card) { return DescribeCard(model, card); });
+      [&](const ScorecardModel& card) { return DescribeCard(model, card); },
+      [&](const NetworkModel& network) { return DescribeNetwork(model, network); });
 }
 
 std::vector<std::string> Formula(std::string_view name, std::span<const double> weights,

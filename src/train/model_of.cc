@@ -108,6 +108,10 @@ Model ModelOfTerms(const Problem& problem, KernelModel expansion) {
   return Wrap(problem, std::move(expansion));
 }
 
+Model ModelOfNetwork(const Problem& problem, NetworkModel network) {
+  return Wrap(problem, std::move(network));
+}
+
 Model TimesUnit(const Problem& problem, Model model) {
   if (problem.plan.unit == 1) return model;
   const double unit = problem.plan.unit;
@@ -121,8 +125,8 @@ Model TimesUnit(const Problem& problem, Model model) {
         for (Term& term : expansion.terms) term.coefficient *= unit;
         for (double& bias : expansion.biases) bias *= unit;
       },
-      // It has no learning rate to apply at the end.
-      [](ScorecardModel&) {});
+      // These have no learning rate to apply at the end.
+      [](ScorecardModel&) {}, [](NetworkModel&) {});
   if (!IsFinite(model)) ThrowOverflow();
   return model;
 }

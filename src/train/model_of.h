@@ -17,6 +17,7 @@ Model ModelOfPlanes(const Problem& problem, LinearModel planes);
 Model ModelOfCoefficients(const Problem& problem, std::span<const double> flat);
 // The terms name rows of the data, which become the support rows.
 Model ModelOfTerms(const Problem& problem, KernelModel expansion);
+Model ModelOfNetwork(const Problem& problem, NetworkModel network);
 
 Model TimesUnit(const Problem& problem, Model model);
 // The rounding of that product can tip scores of exactly zero to the wrong side. If that adds

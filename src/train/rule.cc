@@ -1,5 +1,6 @@
 #include "train/rule.h"
 
+#include "matrix/row_scaler.h"
 #include "simd/table_kernels.h"
 
 namespace novikoff {
@@ -80,10 +81,53 @@ class SoftRule final : public Rule {
   mutable std::vector<double> probabilities_;
 };
 
+// Widrow and Hoff's least mean squares: w += eta (y - score) x, with y = 1 for a plane's own class
+// and -1 for the others. A step with eta |x|^2 <= 1 never overshoots, so the default starts at that
+// for the longest row. It falls to zero by the end of the budget, which lets the weights settle.
+class LeastSquaresRule final : public Rule {
+ public:
+  explicit LeastSquaresRule(const Problem& problem) : Rule({}), targets_(problem.targets) {
+    const Plan& plan = problem.plan;
+    const Buffer<double> squares =
+        SquaredLengths(RowScaler(problem.features, problem.scaling), problem.rows, problem.job);
+    double longest = 0;
+    for (const uint32_t row : problem.rows)
+      longest = std::max(longest, targets_.Weight(row) * (squares[row] + (plan.bias ? 1 : 0)));
+    eta_ = plan.learning_rate.value_or(longest > 0 ? 1 / longest : 0);
+    const double visits =
+        static_cast<double>(plan.budget.epochs) * static_cast<double>(problem.rows.size());
+    fall_ = plan.learning_rate ? 0 : 1 / std::min(visits, static_cast<double>(plan.budget.updates));
+  }
+
+  void Judge(size_t row, std::span<const size_t> active, const RowScores& scores,
+             Steps& steps) const override {
+    const double left = std::max(0.0, 1 - fall_ * visits_++);
+    const double rate = eta_ * left * left * left * targets_.Weight(row);
+    for (const size_t plane : active) {
+      const int32_t own = targets_.joint() ? static_cast<int32_t>(plane) : targets_.positives[0];
+      const double size = rate * (PlusOrMinus(targets_.labels[row] == own) - scores.Score(plane));
+      if (size != 0) steps.push_back({plane, size});
+    }
+  }
+
+ private:
+  const Targets& targets_;
+  double eta_;
+  double fall_;
+  mutable double visits_ = 0;
+};
+
 }  // namespace
 
-std::unique_ptr<Rule> MakeRule(const Plan& plan, const Targets& targets) {
+std::unique_ptr<Rule> MakeRule(const Problem& problem) {
+  const Plan& plan = problem.plan;
+  const Targets& targets = problem.targets;
   switch (plan.rule) {
+    case RuleKind::kLeastSquares:
+      return std::make_unique<LeastSquaresRule>(problem);
+    case RuleKind::kHinge:
+      // TrainSvm makes its own, and steers it between passes.
+      break;
     case RuleKind::kPerceptron:
       return std::make_unique<PerceptronRule>(plan, targets);
     case RuleKind::kSoft:

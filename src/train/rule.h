@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "model/decision.h"
-#include "train/plan/plan.h"
-#include "train/plan/targets.h"
+#include "train/problem.h"
 
 namespace novikoff {
 
@@ -45,9 +44,9 @@ class SlowScoresFrom final : public SlowScores {
 class RowScores : public RoundedScores<SlowScores> {
  public:
   using RoundedScores::RoundedScores;
-  double Score(size_t plane) const { return settle_.Score(plane); }
+  double Score(size_t plane) const { return bound_ == 0 ? scores_[plane] : settle_.Score(plane); }
   void CopyScores(std::span<double> scores) const {
-    for (size_t p = 0; p < scores.size(); ++p) scores[p] = bound_ == 0 ? scores_[p] : Score(p);
+    for (size_t p = 0; p < scores.size(); ++p) scores[p] = Score(p);
   }
 };
 
@@ -71,13 +70,15 @@ class Rule {
   // Appends the row's steps for the `active` planes, if it has any.
   virtual void Judge(size_t row, std::span<const size_t> active, const RowScores& scores,
                      Steps& steps) const = 0;
+  // The row comes soon. A rule that keeps something for each row can fetch it meanwhile.
+  virtual void Expect(size_t /*row*/) const {}
 
  private:
   Promises promises_;
 };
 
-// Both arguments must outlive the rule.
-std::unique_ptr<Rule> MakeRule(const Plan& plan, const Targets& targets);
+// The problem must outlive the rule.
+std::unique_ptr<Rule> MakeRule(const Problem& problem);
 // It leaves out the steps of the classes whose probability is under `negligible`.
 std::unique_ptr<Rule> MakeSoftRule(const Targets& targets, double negligible);
 

@@ -10,9 +10,11 @@
 #include "matrix/checks.h"
 #include "train/batches.h"
 #include "train/dual/dual_form.h"
+#include "train/dual/svm.h"
 #include "train/fewest_errors/fewest_errors.h"
 #include "train/loop.h"
 #include "train/model_of.h"
+#include "train/network/network.h"
 #include "train/plan/plan.h"
 #include "train/plan/setup.h"
 #include "train/primal/penalized_form.h"
@@ -30,7 +32,7 @@ bool VisitedAllRows(const Problem& problem, const Loop& loop, StopReason reason)
 
 // Runs one loop and moves `state` on. Every algorithm but one-vs-rest needs just one.
 TrainResult RunLoop(const Problem& problem, TrainState& state, const Tracer& tracer) {
-  const std::unique_ptr<Rule> rule = MakeRule(problem.plan, problem.targets);
+  const std::unique_ptr<Rule> rule = MakeRule(problem);
   std::unique_ptr<Form> form;
   if (problem.is_dual()) {
     form = std::make_unique<DualForm>(problem, *rule);
@@ -204,6 +206,10 @@ TrainResult Run(const Dataset& given, const TrainOptions& options, TrainState& s
   } else {
     if (plan.form == FormKind::kSearch) {
       result = SearchFewestErrors(problem, options);
+    } else if (plan.form == FormKind::kNetwork) {
+      result = TrainNetwork(problem, options);
+    } else if (plan.rule == RuleKind::kHinge) {
+      result = TrainSvm(problem, options, tracer);
     } else if (options.one_vs_rest && data.class_count > 2) {
       result = RunOneVsRest(problem, state, tracer);
     } else {

@@ -15,7 +15,8 @@ void UseModel(std::string_view json) {
   const auto& model = std::get<novikoff::Model>(stored);
   if (model.feature_count > kMostFeatures) return;
   const std::vector<double> row(model.feature_count, 1);
-  novikoff::Explain(model, novikoff::Matrix::Dense(row.data(), 1, row.size()), 0);
+  if (model.network() == nullptr)
+    novikoff::Explain(model, novikoff::Matrix::Dense(row.data(), 1, row.size()), 0);
   const bool is_libsvm = model.schema.source == novikoff::Source::kLibsvm;
   novikoff::fuzz::ScoreFile(model, novikoff::fuzz::AsFile(is_libsvm ? "1 1:2 3:4\n" : "1,2\n3,?\n"),
                             false);

@@ -15,8 +15,9 @@ double EvenPoints(const ScorecardModel& card) { return card.has_bands ? kPointsA
 
 const ScorecardModel& RequireScorecard(const Model& model) {
   if (model.scorecard() != nullptr) return *model.scorecard();
-  throw OptionError(fmt::format("only a model of {} has probabilities and a cut-off",
-                                Mention(Option::kAlgorithm, "scorecard")));
+  throw OptionError(
+      fmt::format("only a model of {} has a cut-off, and only it and a network have probabilities",
+                  Mention(Option::kAlgorithm, "scorecard")));
 }
 
 double LogOddsPerPoint(const ScorecardModel& card) {
@@ -24,8 +25,10 @@ double LogOddsPerPoint(const ScorecardModel& card) {
 }
 
 std::vector<double> Probabilities(const Model& model, std::vector<double> scores) {
-  const ScorecardModel& card = RequireScorecard(model);
   const size_t planes = model.plane_count();
+  // A network's scores are log-odds, as are those of a card that has no cut-off.
+  const ScorecardModel plain = {.cut_offs = std::vector<double>(planes)};
+  const ScorecardModel& card = model.network() != nullptr ? plain : RequireScorecard(model);
   if (scores.size() % planes != 0) throw DataError("the scores are not those of whole rows");
   const double per_point = LogOddsPerPoint(card);
   const double even = EvenPoints(card);

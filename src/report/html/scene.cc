@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "matrix/row_scaler.h"
 #include "report/json/json_report.h"
 #include "report/text/text_layout.h"
 
@@ -14,6 +15,16 @@ constexpr size_t kGridSize = 41;
 constexpr size_t kMostRegionFeatures = 2000;
 constexpr size_t kMostListedWeights = 12;
 constexpr size_t kMostDrawnClasses = 30;
+constexpr size_t kMostHiddenLines = 16;
+
+// Five rows to a character, counted from '@'.
+std::string PackFlags(size_t rows, const std::function<bool(size_t)>& flag) {
+  std::string packed(DivideUp(rows, 5), '@');
+  for (size_t i = 0; i < rows; ++i) {
+    if (flag(i)) packed[i / 5] = static_cast<char>(packed[i / 5] + (1 << (i % 5)));
+  }
+  return packed;
+}
 
 // The best class, and its lead over the next.
 std::pair<int32_t, double> Winner(const Predictions& predictions, size_t row, size_t planes) {
@@ -120,6 +131,7 @@ void Scene::WriteRegions(JsonWriter& json, const Model& model) const {
   json.Key("regions").Object([&] {
     json.Field("size", kGridSize);
     json.Field("nodes", nodes);
+    json.Field("largest", largest);
   });
 }
 
@@ -127,19 +139,44 @@ void Scene::WriteModel(JsonWriter& json, const Model& model) const {
   VisitPredictor(
       model, [&](const LinearModel& linear) { WriteLines(json, linear); },
       [&](const KernelModel&) { WriteRegions(json, model); },
-      [&](const ScorecardModel&) { WriteRegions(json, model); });
+      [&](const ScorecardModel&) { WriteRegions(json, model); },
+      [&](const NetworkModel& network) {
+        WriteRegions(json, model);
+        WriteHiddenLines(json, network);
+      });
+  if (model.algorithm == NameOf(Algorithm::kSvm) && model.class_count == 2)
+    json.Field("has_margin", true);
   const Predictions predictions = Predict(model, sample_.features(), context_);
   Evaluation evaluation(model.class_count);
   evaluation.Add(predictions, sample_.labels());
   json.Field("errors", evaluation.errors);
   json.Field("loss", Rounded(evaluation.loss));
-  // Five rows to a character, counted from '@'.
-  std::string wrong(DivideUp(evaluation.rows, 5), '@');
-  for (size_t i = 0; i < evaluation.rows; ++i) {
-    if (predictions.classes[i] != sample_.labels()[i])
-      wrong[i / 5] = static_cast<char>(wrong[i / 5] + (1 << (i % 5)));
-  }
-  json.Field("wrong", wrong);
+  json.Field("wrong", PackFlags(evaluation.rows, [&](size_t i) {
+               return predictions.classes[i] != sample_.labels()[i];
+             }));
+}
+
+void Scene::WriteSupport(JsonWriter& json, RowList rows) const {
+  json.Field("support", PackFlags(sample_.rows().size(), [&](size_t i) {
+               return std::ranges::binary_search(rows, sample_.rows()[i]);
+             }));
+}
+
+// Where each unit of the first layer has a sum of zero.
+void Scene::WriteHiddenLines(JsonWriter& json, const NetworkModel& network) const {
+  const Layer& layer = network.layers[0];
+  const size_t units = layer.biases.size();
+  if (units > kMostHiddenLines) return;
+  json.Key("hidden").Array([&] {
+    for (size_t unit = 0; unit < units; ++unit) {
+      std::vector<double> weights;
+      for (size_t at = unit; at < layer.weights.size(); at += units)
+        weights.push_back(layer.weights[at]);
+      double bias = layer.biases[unit];
+      Unscale(network.scaling, weights, bias);
+      json.Value(projection_.Restrict(weights, bias));
+    }
+  });
 }
 
 }  // namespace novikoff

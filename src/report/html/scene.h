@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "base/rows.h"
 #include "novikoff/metrics.h"
 #include "pipeline/row_sample.h"
 #include "report/html/projection.h"
@@ -26,6 +27,8 @@ class Scene {
   // A model's boundary, and its errors and loss on the sample.
   void WriteModel(JsonWriter& json, const Model& model) const;
   void WriteLines(JsonWriter& json, const LinearModel& planes) const;
+  // Those of the rows that are in the sample. They must ascend.
+  void WriteSupport(JsonWriter& json, RowList rows) const;
 
   Spot Place(const Matrix& rows, size_t index, uint64_t number) const {
     return projection_.Place(rows, index, number);
@@ -33,6 +36,7 @@ class Scene {
 
  private:
   void WriteRegions(JsonWriter& json, const Model& model) const;
+  void WriteHiddenLines(JsonWriter& json, const NetworkModel& network) const;
 
   const RowSample& sample_;
   const Context& context_;

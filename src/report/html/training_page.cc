@@ -8,6 +8,7 @@
 #include "novikoff/report.h"
 #include "pipeline/history.h"
 #include "pipeline/scoring.h"
+#include "report/descendant_phrases.h"
 #include "report/html/card_page.h"
 #include "report/html/scene.h"
 #include "report/json/json_report.h"
@@ -25,9 +26,10 @@ constexpr size_t kMostSearchedRows = 20'000;
 std::optional<Separability> FindBestSeparator(const Dataset& data, const TrainResult& result,
                                               const Context& context) {
   const TrainOptions& options = result.options;
-  const bool is_textbook = options.margin == 0.0 && options.scale == Scale::kNone && options.bias &&
-                           !options.init && options.kernel == KernelType::kLinear &&
-                           options.class_weights.empty() && data.weights.empty();
+  const bool is_textbook = !IsDescendant(options) && options.margin == 0.0 &&
+                           options.scale == Scale::kNone && options.bias && !options.init &&
+                           options.kernel == KernelType::kLinear && options.class_weights.empty() &&
+                           data.weights.empty();
   const bool may_be_separable =
       result.stop_reason == StopReason::kConverged || data.features.rows <= kMostSearchedRows;
   if (!is_textbook || !may_be_separable || data.class_count > 2 ||
@@ -106,6 +108,7 @@ PageHeading HeadingOf(const TrainingRun& run, const Spelling& spell) {
                    {"Stopped", DescribeStop(run.result, spell)}};
   if (run.result.options.algorithm == Algorithm::kFewestErrors)
     heading.facts.emplace_back("Bound", DescribeBound(run));
+  for (auto& fact : DescribeSvm(run.result)) heading.facts.push_back(std::move(fact));
   if (const std::string text = DescribeModel(model); !text.empty())
     heading.facts.emplace_back("Model", text);
   if (const std::string next = NextStep(run, spell); !next.empty())
@@ -170,7 +173,10 @@ std::string TrainingHtml(const TrainingRun& run, const Spelling& spell, const Co
       const Scene scene(*sample, model.schema, SinglePlane(model), model.linear() != nullptr,
                         context);
       scene.WriteView(json);
-      json.Key("model").Object([&] { scene.WriteModel(json, model); });
+      json.Key("model").Object([&] {
+        scene.WriteModel(json, model);
+        if (result.svm) scene.WriteSupport(json, result.svm->support_rows);
+      });
       if (run.history) WriteUpdates(json, result, *run.history, scene, context);
     }
     WritePageScorecard(json, model, sample);

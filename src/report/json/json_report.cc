@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "novikoff/report.h"
+#include "report/descendant_phrases.h"
 #include "report/linear_points.h"
 #include "report/phrases.h"
 #include "separability/certificate_file.h"
@@ -70,6 +71,11 @@ void WriteSupport(JsonWriter& json, const KernelModel& expansion) {
     json.Field("plane", term.plane);
     json.Field("weight", term.coefficient);
   });
+}
+
+void WriteLayers(JsonWriter& json, const NetworkModel& network) {
+  json.Field("hidden", HiddenUnits(network));
+  json.Field("activation", network.activation);
 }
 
 void WritePoints(JsonWriter& json, const Model& model, const LinearModel& linear) {
@@ -150,7 +156,7 @@ void WriteTraining(JsonWriter& json, const TrainingRun& run) {
   const Model& model = result.model;
   WriteWhatWasRead(json, run.training.evaluation.rows, model.schema, WeightNames(model));
   json.Field("algorithm", result.options.algorithm);
-  json.Field("margin", result.options.margin);
+  if (!IsDescendant(result.options)) json.Field("margin", result.options.margin);
   json.Field("updates", result.updates);
   json.Field("epochs", result.epochs);
   json.Field("stop_reason", result.stop_reason);
@@ -166,7 +172,15 @@ void WriteTraining(JsonWriter& json, const TrainingRun& run) {
       [&](const KernelModel& expansion) {
         json.Field("support_rows", expansion.support_rows.size());
       },
-      [&](const ScorecardModel& card) { WriteScale(json, model, card); });
+      [&](const ScorecardModel& card) { WriteScale(json, model, card); },
+      [&](const NetworkModel& network) { WriteLayers(json, network); });
+  if (result.svm) {
+    json.Field("objective", result.svm->objective);
+    json.Field("duality_gap", result.svm->duality_gap);
+    if (model.linear() != nullptr) json.Field("support_rows", result.svm->support_rows.size());
+  }
+  if (!result.losses.empty()) json.Field("losses", result.losses);
+  if (!result.validation_losses.empty()) json.Field("validation_losses", result.validation_losses);
   if (result.options.gamma) json.Field("gamma", result.options.gamma);
   WriteAlpha(json, result.alpha, model);
   if (run.test) WriteHeldOut(json, "test", *run.test);
@@ -186,7 +200,8 @@ void WriteScorecard(JsonWriter& json, const Model& model) {
   VisitPredictor(
       additive, [&](const LinearModel& linear) { WritePoints(json, additive, linear); },
       [&](const KernelModel& expansion) { WriteSupport(json, expansion); },
-      [&](const ScorecardModel& card) { WriteCard(json, additive, card); });
+      [&](const ScorecardModel& card) { WriteCard(json, additive, card); },
+      [&](const NetworkModel& network) { WriteLayers(json, network); });
 }
 
 void WriteExplanation(JsonWriter& json, const Explanation& explanation, const Model& model,

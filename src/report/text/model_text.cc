@@ -132,7 +132,10 @@ std::string ScorecardText(const Model& model, const Spelling& spell) {
          VisitPredictor(
              additive, [&](const LinearModel&) { return PointsText(additive); },
              [&](const KernelModel& expansion) { return SupportText(additive, expansion, spell); },
-             [&](const ScorecardModel&) { return CardText(additive, spell); });
+             [&](const ScorecardModel&) { return CardText(additive, spell); },
+             [](const NetworkModel&) {
+               return std::string("A network has no points per column.\n");
+             });
 }
 
 std::string ExplanationText(const Explanation& explanation, const Model& model, size_t row) {
@@ -140,7 +143,7 @@ std::string ExplanationText(const Explanation& explanation, const Model& model, 
   const bool by_column = VisitPredictor(
       model, [](const LinearModel&) { return true; },
       [](const KernelModel& expansion) { return expansion.kernel.type == KernelType::kLinear; },
-      [](const ScorecardModel&) { return true; });
+      [](const ScorecardModel&) { return true; }, [](const NetworkModel&) { return false; });
   const std::string winner = Quoted(classes[static_cast<size_t>(explanation.predicted)]);
   const std::string up =
       model.class_count == 2 ? classes[1] : classes[static_cast<size_t>(explanation.predicted)];

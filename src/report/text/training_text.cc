@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "novikoff/report.h"
+#include "report/descendant_phrases.h"
 #include "report/phrases.h"
 #include "report/text/text_layout.h"
 #include "train/plan/presets.h"
@@ -123,7 +124,8 @@ void AddModel(const TrainingRun& run, const Spelling& spell, Summary& summary) {
       [&](const KernelModel& expansion) {
         summary.Add("Model", DescribeExpansion(model, expansion));
       },
-      [&](const ScorecardModel&) { summary.Add("Model", DescribeModel(model)); });
+      [&](const ScorecardModel&) { summary.Add("Model", DescribeModel(model)); },
+      [&](const NetworkModel&) { summary.Add("Model", DescribeModel(model)); });
   summary.Add("", DescribeDecision(model));
   if (!result.alpha.empty() && result.alpha.size() <= kMostShown)
     summary.Add("", "alpha = " + Tuple(result.alpha));
@@ -161,7 +163,7 @@ std::string TrainingText(const TrainingRun& run, const Spelling& spell) {
   const bool is_textbook = PresetOf(run.result.options.algorithm).should_converge;
   summary.Add("Training", DescribeErrors(training) +
                               (is_textbook ? "; perceptron loss " + Number(training.loss) : ""));
-  if (model.scorecard() != nullptr) add_quality(run.training);
+  if (model.has_probabilities()) add_quality(run.training);
   if (MadeItsPasses(run.result)) {
     summary.Add("Method",
                 DescribeMethod(run.result) + ", " + Count(run.result.epochs, "pass", "passes"));
@@ -171,6 +173,7 @@ std::string TrainingText(const TrainingRun& run, const Spelling& spell) {
     if (run.result.options.algorithm == Algorithm::kFewestErrors)
       summary.Add("Bound", DescribeBound(run));
   }
+  for (const auto& [name, text] : DescribeSvm(run.result)) summary.Add(name, text);
   AddModel(run, spell, summary);
   if (const std::string next = NextStep(run, spell); !next.empty()) summary.Add("Next", next);
   return (run.gram.empty() ? "" : GramText(run)) +

@@ -97,8 +97,8 @@ TrainState StartState(const TrainOptions& options, const DataSummary& summary) {
 
   // From zero, with no penalty and no fixed margin, eta only scales the result. Applying it at the
   // end keeps that true in floating point.
-  const bool eta_only_scales =
-      !options.init && options.margin.value_or(0) == 0 && !options.penalty.active();
+  const bool eta_only_scales = !options.init && options.margin.value_or(0) == 0 &&
+                               !options.penalty.active() && !IsDescendant(options);
   state.unit = eta_only_scales ? options.eta : 1;
   if (options.margin) {
     state.margin = *options.margin;
@@ -134,6 +134,7 @@ Plan MakePlan(const TrainOptions& options, const DataSummary& summary, const Tra
           .step = options.eta / state.unit,
           .unit = state.unit,
           .margin = state.margin,
+          .learning_rate = options.eta == 1 ? options.learning_rate : options.eta,
           .penalty = options.penalty,
           .plateau = options.plateau ? &*options.plateau : nullptr,
           .init = options.init ? &*options.init : nullptr};
@@ -143,6 +144,7 @@ TrainOptions AsPlanned(TrainOptions options, const Plan& plan) {
   options.order = plan.order;
   options.scale = plan.scale;
   options.margin = plan.margin * plan.unit;
+  options.learning_rate = plan.learning_rate;
   if (HasGamma(plan.kernel.type)) options.gamma = plan.kernel.gamma;
   if (plan.budget.epochs != kNoLimit) options.max_epochs = plan.budget.epochs;
   if (plan.budget.updates != kNoLimit) options.max_updates = plan.budget.updates;

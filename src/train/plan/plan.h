@@ -43,6 +43,8 @@ struct Plan {
   double step;
   double unit;
   double margin;
+  // For Adaline and the network, if the user gave one.
+  std::optional<double> learning_rate;
   Penalty penalty;
   // Null for none. Both point into the options.
   const Plateau* plateau;

@@ -36,6 +36,18 @@ Budget SearchBudget(const ProblemSize& size) {
   return {.updates = Within(8e9 / static_cast<double>(size.rows + 1500), 2e3, 1e7)};
 }
 
+Budget AdalineBudget(const ProblemSize& size) {
+  return {.epochs = Within(1e6 / static_cast<double>(size.rows), 20, 1e4)};
+}
+
+Budget SvmBudget(const ProblemSize& size) {
+  return {.epochs = Within(2e10 / size.pass_work, 1e3, 1e6)};
+}
+
+Budget NetworkBudget(const ProblemSize& size) {
+  return {.epochs = Within(2e5 / static_cast<double>(size.rows), 200, 1000)};
+}
+
 // In the order of Algorithm.
 constexpr auto kPresets = std::to_array<Preset>({
     {.title = "averaged perceptron",
@@ -81,6 +93,24 @@ constexpr auto kPresets = std::to_array<Preset>({
      .form = FormKind::kCard,
      .rule = RuleKind::kSoft,
      .order = Order::kShuffle},
+    {.title = "Adaline",
+     .rule = RuleKind::kLeastSquares,
+     .order = Order::kShuffle,
+     .scale = Scale::kStandard,
+     .budget = AdalineBudget,
+     .takes_init = true},
+    {.title = "support vector machine",
+     .rule = RuleKind::kHinge,
+     .order = Order::kShuffle,
+     .scale = Scale::kStandard,
+     .budget = SvmBudget,
+     .takes_kernel = true},
+    {.title = "multilayer perceptron",
+     .form = FormKind::kNetwork,
+     .rule = RuleKind::kSoft,
+     .order = Order::kShuffle,
+     .scale = Scale::kStandard,
+     .budget = NetworkBudget},
 });
 static_assert(kPresets.size() == kNames<Algorithm>.size());
 

@@ -9,9 +9,9 @@
 
 namespace novikoff {
 
-// With a kernel, the primal form gives way to the dual. A search does not use the loop.
-enum class FormKind : uint8_t { kPrimal, kDual, kSearch, kCard };
-enum class RuleKind : uint8_t { kPerceptron, kSoft };
+// With a kernel, the primal form gives way to the dual. A search and a network do not use the loop.
+enum class FormKind : uint8_t { kPrimal, kDual, kSearch, kCard, kNetwork };
+enum class RuleKind : uint8_t { kPerceptron, kSoft, kLeastSquares, kHinge };
 enum class KeeperKind : uint8_t { kLast, kAveraged, kVoted, kPocket };
 
 inline constexpr uint64_t kNoLimit = UINT64_MAX;
@@ -57,6 +57,10 @@ const Preset& PresetOf(Algorithm algorithm);
 
 inline bool IsScorecard(const TrainOptions& options) {
   return PresetOf(options.algorithm).form == FormKind::kCard;
+}
+// Adaline, the SVM and the network, whose steps are not the perceptron's.
+inline bool IsDescendant(const TrainOptions& options) {
+  return PresetOf(options.algorithm).rule != RuleKind::kPerceptron && !IsScorecard(options);
 }
 // For an option that only a scorecard has.
 [[noreturn]] void ThrowNeedsScorecard();

@@ -5,11 +5,14 @@
 
 #include "model/model_check.h"
 #include "novikoff/error.h"
+#include "novikoff/names.h"
 #include "novikoff/train.h"
 #include "train/plan/presets.h"
 
 namespace novikoff {
 namespace {
+
+constexpr size_t kMostHiddenLayers = 100;
 
 void Require(bool holds, std::string_view message) {
   if (!holds) throw OptionError(std::string(message));
@@ -24,7 +27,8 @@ bool AllFinite(const std::vector<double>& values) {
 }
 
 void ValidateRanges(const TrainOptions& options) {
-  Require(IsPositive(options.eta), "the learning rate eta must be above 0");
+  Require(IsPositive(options.eta) && IsPositive(options.learning_rate.value_or(1)),
+          "the learning rate eta must be above 0");
   Require(IsNotNegative(options.margin.value_or(0)), "the margin must be 0 or more");
   Require(IsPositive(options.gamma.value_or(1)), "gamma must be above 0");
   Require(options.degree >= 1 && options.degree <= kMaxDegree,
@@ -57,6 +61,42 @@ void ValidateScorecard(const TrainOptions& options) {
   }
 }
 
+void ValidateNetwork(const NetworkOptions& network) {
+  Require(!network.hidden.empty() && network.hidden.size() <= kMostHiddenLayers &&
+              std::ranges::min(network.hidden) > 0,
+          fmt::format("a network needs 1 to {} hidden layers, each of 1 unit or more",
+                      kMostHiddenLayers));
+  Require(network.batch_size > 0, "a batch needs 1 row or more");
+  Require(IsNotNegative(network.l2), "the L2 penalty must be 0 or more");
+  Require(network.momentum >= 0 && network.momentum < 1, "the momentum must be from 0 to below 1");
+  Require(network.validation_share > 0 && network.validation_share <= 0.5,
+          "the share of rows for validation must be above 0, and at most a half");
+}
+
+void ValidateDescendant(const TrainOptions& options) {
+  const bool is_svm = options.algorithm == Algorithm::kSvm;
+  const bool is_network = options.algorithm == Algorithm::kNetwork;
+  const auto needs = [](bool holds, const std::string& what, const char* algorithm) {
+    Require(holds, fmt::format("{} needs {}", what, Mention(Option::kAlgorithm, algorithm)));
+  };
+  needs(is_svm || !options.c, Mention(Option::kC), "svm");
+  needs(is_network || options.network == NetworkOptions(),
+        "an option of the network, such as " + Mention(Option::kHidden) + ",", "network");
+  Require(is_svm || is_network || !options.tolerance,
+          Mention(Option::kTolerance) + " needs the algorithm svm or network");
+  if (!IsDescendant(options)) return;
+  ValidateNetwork(options.network);
+  Require(IsPositive(options.c.value_or(1)), "C must be above 0");
+  Require(IsNotNegative(options.tolerance.value_or(0)), "the tolerance must be 0 or more");
+  Require(!options.margin && options.order != Order::kRestart && options.order != Order::kRandom,
+          fmt::format("{} takes no margin, and makes whole passes, so its order is cyclic, "
+                      "random-cycle or shuffle",
+                      NameOf(options.algorithm)));
+  Require(!is_svm || (options.eta == 1 && !options.learning_rate),
+          "svm takes the best step each time, so it has no learning rate");
+  Require(!is_network || options.bias, "each unit of a network has a bias");
+}
+
 }  // namespace
 
 void ThrowNeedsScorecard() {
@@ -73,15 +113,16 @@ void Validate(const TrainOptions& options) {
   const Preset& preset = PresetOf(options.algorithm);
   const bool has_kernel = options.kernel != KernelType::kLinear;
   ValidateScorecard(options);
+  ValidateDescendant(options);
   Require(!has_kernel || preset.takes_kernel,
-          "a kernel needs the algorithm dual, averaged or voted");
+          "a kernel needs the algorithm dual, averaged, voted or svm");
   Require(
       !options.gamma || options.kernel == KernelType::kPoly || options.kernel == KernelType::kRbf,
       "gamma needs the kernel poly or rbf");
   Require(options.kernel != KernelType::kPrecomputed || options.scale != Scale::kStandard,
           "a precomputed kernel cannot be scaled");
   Require(!options.init || (!has_kernel && preset.takes_init),
-          "the dual form, kernels and voting start from zero, so they take no starting weights");
+          "the dual form, kernels, voting, svm and network take no starting weights");
   Require(
       preset.form != FormKind::kSearch ||
           (!options.order && !options.margin && !options.max_epochs && options.eta == 1),

@@ -112,7 +112,9 @@ void PrimalForm::StepsAt(size_t position, Steps& steps) const {
 size_t PrimalForm::FindMistake(size_t from, Steps& steps) {
   const double* biases = coefficients_.view().biases;
   for (; from < scan_.count; ++from) {
-    if (active_.size() > 1 || !rule_.promises().only_mistakes) {
+    if (!rule_.promises().only_mistakes) {
+      JudgeByScores(from, steps);
+    } else if (active_.size() > 1) {
       JudgeRow(from, biases, scan_.bound, steps);
     } else {
       scan_.bias = biases[active_[0]];
@@ -138,6 +140,19 @@ void PrimalForm::JudgeRow(size_t position, const double* biases, const ErrorBoun
                                 active_weights_.data(), active_.size(), dots_.data());
   for (size_t i = 0; i < active_.size(); ++i) scores_[active_[i]] = dots_[i] + biases[active_[i]];
   Judge(position, bound.For(l1_norm_), biases, steps);
+}
+
+void PrimalForm::JudgeByScores(size_t position, Steps& steps) {
+  const size_t ahead = std::min(position + scan_.lookahead, scan_.readable - 1);
+  __builtin_prefetch(targets_.labels + scan_.label_rows[ahead]);
+  rule_.Expect(scan_.label_rows[ahead]);
+  if (!chunks_ && !scan_.consecutive) PrefetchRow(matrix_, scan_.rows[ahead]);
+  const size_t row = scan_.rows[position];
+  kernels_->portable_dots(matrix_, row, row + 1, active_weights_.data(), active_.size(),
+                          dots_.data(), &l1_norm_);
+  const double* biases = coefficients_.view().biases;
+  for (size_t i = 0; i < active_.size(); ++i) scores_[active_[i]] = dots_[i] + biases[active_[i]];
+  Judge(position, 0, biases, steps);
 }
 
 inline void PrimalForm::Judge(size_t position, double bound, const double* biases, Steps& steps) {

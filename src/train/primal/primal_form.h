@@ -63,6 +63,8 @@ class PrimalForm : public Form {
   std::optional<PlateauWatch> plateau_;
 
  private:
+  // For a rule that wants the scores themselves, which must be the same on every machine.
+  void JudgeByScores(size_t position, Steps& steps);
   void Judge(size_t position, double bound, const double* biases, Steps& steps);
   void CountUpdates(size_t count, size_t plane);
   void Retire(size_t plane);

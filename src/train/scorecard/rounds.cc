@@ -225,7 +225,7 @@ void MakeVisits(const PlacedRows& placed, uint64_t visits, const TrainOptions& o
                            .planes = planes};
   const Scaling no_scaling;
   const Problem problem = {{}, rows, std::max<size_t>(planes, 2), targets, plan, no_scaling, job};
-  const std::unique_ptr<Rule> rule = MakeRule(plan, targets);
+  const std::unique_ptr<Rule> rule = MakeRule(problem);
   CardForm form(placed, *rule, state);
   Keeper keeper(problem, form);
   const Tracer no_tracer;
