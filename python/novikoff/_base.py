@@ -186,7 +186,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             "algorithm": self._algorithm,
             # scikit-learn predicts the negative class for a score of zero.
             "zero_is_positive": False,
-            "fit_intercept": _inputs.as_flag("fit_intercept", self.fit_intercept),
+            "fit_intercept": _inputs.as_flag("fit_intercept", getattr(self, "fit_intercept", True)),
             "random_state": _inputs.as_seed(self.random_state),
         }
 
@@ -202,7 +202,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _pass_options(self, shuffled: str = "shuffle") -> dict[str, Any]:
         """For the algorithms that make passes over the rows."""
         order = shuffled if _inputs.as_flag("shuffle", self.shuffle) else "cyclic"
-        return {"order": order, "max_iter": self.max_iter, "eta0": self.eta0}
+        return {"order": order, "max_iter": self.max_iter, "eta0": getattr(self, "eta0", None)}
 
     def _described(self) -> _core.Model:
         """The model, with the names, the classes and the weights that Python keeps outside it."""
@@ -311,7 +311,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _record(self, result: _core.Result) -> None:
         """Set the attributes that tell how training went."""
-        _, self.n_updates_, self.n_iter_, self.stop_reason_, _, _ = result
+        _, self.n_updates_, self.n_iter_, self.stop_reason_, _ = result
 
     def _adopt(self, model: _core.Model, classes: NDArray[Any]) -> None:
         """Take a model, trained here or elsewhere, and set the fitted attributes."""

@@ -9,7 +9,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Planes: TypeAlias = tuple[Floats, Floats]
 Rows: TypeAlias = NDArray[Any] | tuple[NDArray[Any], NDArray[Any], NDArray[Any], int] | Encoded
 Data: TypeAlias = tuple[Rows, NDArray[np.int32], int, Floats | None, NDArray[np.uint32] | None]
-Result: TypeAlias = tuple[Model, int, int, str, bool, float]
+Result: TypeAlias = tuple[Model, int, int, str, dict[str, Any]]
 Path: TypeAlias = str | os.PathLike[str]
 # Arrow's two capsules, or (format, length, buffers, dictionary).
 Column: TypeAlias = tuple[Any, Any] | tuple[str, int, list[NDArray[Any] | None], Column | None]
@@ -33,6 +33,7 @@ class Model:
     def feature_names(self) -> list[str]: ...
     def find_classes(self, labels: list[str], /) -> NDArray[np.int32]: ...
     def planes(self) -> Planes | None: ...
+    def network(self) -> dict[str, Any] | None: ...
     def expansion(self) -> dict[str, Any] | None: ...
     def described(
         self,

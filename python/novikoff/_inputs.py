@@ -104,6 +104,12 @@ def labels_of(classes: NDArray[Any], codes: NDArray[np.int32]) -> NDArray[Any]:
     return labels
 
 
+def probabilities_of(model: _core.Model, scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A column for each class, also of two."""
+    values = _core.probabilities(model, scores).reshape(scores.shape)
+    return np.column_stack([1 - values, values]) if values.ndim == 1 else values
+
+
 def as_labels(y: ArrayLike | None, rows: int) -> NDArray[Any]:
     """y as a flat array with one label per row."""
     if y is None:

@@ -23,7 +23,16 @@ _ATTRIBUTES = (
 )
 
 
-class _SupportClassifier(Classifier):
+def scaling_of(parts: dict[str, Any], features: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    """`center_` and `scale_`, from the parts of a kernel model or a network."""
+    if len(parts["factors"]) == 0:
+        return np.zeros(features), np.ones(features)
+    return parts["centers"], 1 / parts["factors"]
+
+
+class SupportClassifier(Classifier):
+    """What the estimators that take a kernel share."""
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = self.kernel == "precomputed"
@@ -37,7 +46,7 @@ class _SupportClassifier(Classifier):
             "gamma": self.gamma if self.kernel in ("poly", "rbf") else None,
             "degree": self.degree,
             "coef0": self.coef0,
-            "margin": self.margin,
+            "margin": getattr(self, "margin", None),
             "scale": scale_option(self.scale),
         }
         return super()._options() | self._pass_options() | own
@@ -66,15 +75,13 @@ class _SupportClassifier(Classifier):
         self.support_ = parts["rows"]
         self.support_vectors_ = _inputs.from_rows(parts["support"])
         self.gamma_ = parts["gamma"]
-        is_scaled = len(parts["factors"]) > 0
-        self.center_ = parts["centers"] if is_scaled else np.zeros(model.feature_count)
-        self.scale_ = 1 / parts["factors"] if is_scaled else np.ones(model.feature_count)
+        self.center_, self.scale_ = scaling_of(parts, model.feature_count)
         if "coefficients" in parts:
             self.dual_coef_ = parts["coefficients"]
             self.intercept_ = parts["biases"]
 
 
-class KernelPerceptron(_SupportClassifier):
+class KernelPerceptron(SupportClassifier):
     """The dual form with a kernel. It stores no Gram matrix.
 
     Parameters
@@ -130,7 +137,7 @@ class KernelPerceptron(_SupportClassifier):
         return super()._options() | {"algorithm": algorithm}
 
 
-class VotedPerceptron(_SupportClassifier):
+class VotedPerceptron(SupportClassifier):
     """Freund and Schapire's vote of every weight vector, by how long it survived.
 
     Its parameters are those of `KernelPerceptron`, but the kernel is linear by default. A score is

@@ -150,7 +150,7 @@ class FewestErrorsClassifier(Classifier):
 
     def _record(self, result: _core.Result) -> None:
         super()._record(result)
-        self.optimal_, self.lower_bound_ = result[-2:]
+        self.optimal_, self.lower_bound_ = result[-1]["optimal"], result[-1]["lower_bound"]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

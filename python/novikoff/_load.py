@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from novikoff import _core, _inputs
 from novikoff._base import Classifier
+from novikoff._descendants import Adaline, MultilayerPerceptron, SupportVectorMachine
 from novikoff._kernel import KernelPerceptron, VotedPerceptron
 from novikoff._linear import AveragedPerceptron, FewestErrorsClassifier, PocketPerceptron
 from novikoff._perceptron import Perceptron
@@ -37,14 +38,20 @@ def estimator_of(model: _core.Model, classes: NDArray[Any]) -> Classifier:
 
 
 def _unfitted(model: _core.Model) -> Classifier:
-    parts = model.expansion()
-    if parts is not None:
+    if (parts := model.network()) is not None:
+        hidden = tuple(len(biases) for _, biases in parts["layers"][:-1])
+        return MultilayerPerceptron(hidden, parts["activation"])
+    if (parts := model.expansion()) is not None:
         kernel = {name: parts[name] for name in ("kernel", "gamma", "degree", "coef0")}
+        if model.algorithm == "svm":
+            return SupportVectorMachine(**kernel)
         if model.algorithm == "voted":
             return VotedPerceptron(**kernel)
         return KernelPerceptron(**kernel, average=model.algorithm != "dual")
     linear: dict[str, type[Classifier]] = {
         "averaged": AveragedPerceptron,
+        "adaline": Adaline,
+        "svm": SupportVectorMachine,
         "pocket": PocketPerceptron,
         "fewest-errors": FewestErrorsClassifier,
     }

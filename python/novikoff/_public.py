@@ -1,5 +1,6 @@
 """The names that the package offers."""
 
+from novikoff._descendants import Adaline, MultilayerPerceptron, SupportVectorMachine
 from novikoff._kernel import KernelPerceptron, VotedPerceptron
 from novikoff._linear import AveragedPerceptron, FewestErrorsClassifier, PocketPerceptron
 from novikoff._load import load
@@ -12,17 +13,20 @@ from novikoff._sources import File
 from novikoff._train import train
 
 __all__ = [
+    "Adaline",
     "AveragedPerceptron",
     "DataError",
     "DataWarning",
     "FewestErrorsClassifier",
     "File",
     "KernelPerceptron",
+    "MultilayerPerceptron",
     "Perceptron",
     "PocketPerceptron",
     "Scorecard",
     "Segmenter",
     "Separability",
+    "SupportVectorMachine",
     "Tagger",
     "VotedPerceptron",
     "WeightedRow",

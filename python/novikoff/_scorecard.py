@@ -78,8 +78,7 @@ class Scorecard(Classifier):
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """For each row, the probability of each of `classes_`."""
         scores = self.decision_function(X)
-        values = _core.probabilities(self._model, scores).reshape(scores.shape)
-        return np.column_stack([1 - values, values]) if values.ndim == 1 else values
+        return _inputs.probabilities_of(self._model, scores)
 
     def reasons(self, X: Any, count: int = 3) -> Any:
         """For each row, the columns that push hardest towards its class, as a frame.

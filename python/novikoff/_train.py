@@ -99,7 +99,12 @@ def _parameters_of(options: dict[str, Any]) -> dict[str, Any]:
         name: value for name, value in options.items() if value is not None and name not in own
     }
     renamed = {"seed": "random_state", "eta": "eta0", "max_epochs": "max_iter"}
+    renamed |= {"c": "C", "tolerance": "tol", "l2": "alpha"}
     parameters = {renamed.get(name, name): value for name, value in given.items()}
+    if "eta" in given:
+        parameters["learning_rate_init"] = given["eta"]
+    if "early_stopping" in given:
+        parameters["early_stopping"] = given["early_stopping"] in (True, "yes")
     if "no_bias" in given:
         parameters["fit_intercept"] = given["no_bias"] in (False, "no")
     if "scale" in given:
@@ -113,7 +118,7 @@ def _settings_of(options: dict[str, Any], data: Any) -> _core.Settings:
     for name, value in options.items():
         if name == "init" and isinstance(value, Classifier):
             settings.start_from(value._described())
-        elif name == "init" and isinstance(value, list | tuple | np.ndarray):
+        elif name in ("init", "hidden") and isinstance(value, list | tuple | np.ndarray):
             settings.set(name, ",".join(map(str, np.ravel(value))))
         elif name in ("class_weight", "cost") and isinstance(value, Mapping):
             settings.set_by_label(name, [(str(label), own) for label, own in value.items()])

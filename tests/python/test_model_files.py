@@ -26,6 +26,10 @@ PAIRS = [
     (novikoff.VotedPerceptron(), ("--algorithm", "voted")),
     (novikoff.KernelPerceptron(), ("--kernel", "rbf")),
     (novikoff.KernelPerceptron(kernel="poly"), ("--kernel", "poly")),
+    (novikoff.Adaline(), ("--algorithm", "adaline")),
+    (novikoff.SupportVectorMachine(), ("--algorithm", "svm")),
+    (novikoff.SupportVectorMachine(C=3, kernel="rbf"), ("--kernel", "rbf", "--c", 3)),
+    (novikoff.MultilayerPerceptron(), ("--algorithm", "network")),
     (novikoff.FewestErrorsClassifier(), ("--algorithm", "fewest-errors")),
     (
         novikoff.Perceptron(tol=None, max_iter=50, random_state=3, eta0=0.1),
