@@ -18,6 +18,7 @@ from novikoff import DataWarning
 MODULES = {
     **{f"s{number}": "from_files" if number in (8, 9) else "in_memory" for number in range(1, 11)},
     **dict.fromkeys(("loops", "kernels", "raw"), "strongest"),
+    "descendants": "descendants",
     "paths": "fast_paths",
     "frames": "frames",
     "workbooks": "workbooks",

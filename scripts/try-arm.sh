@@ -53,6 +53,9 @@ for data in examples/loans.csv "$work"/*-classes.csv; do
   compare "$data" --algorithm pocket --max-updates 2000
   compare "$data" --algorithm averaged
   compare "$data" --algorithm scorecard
+  compare "$data" --algorithm adaline --max-epochs 3
+  compare "$data" --algorithm svm --max-epochs 3
+  compare "$data" --hidden 20,5 --activation tanh --max-epochs 2
 done
 compare examples/loans.csv --bands
 compare examples/messages.csv --ignore amount

@@ -136,7 +136,15 @@ def test_a_damaged_model(damage, cause, model):
 
 def test_stored_files_of_every_format_open():
     stored = ROOT / "tests" / "stored"
-    for name in ("linear-1", "kernel-1", "voted-1", "linear-2", "scorecard-2", "bands-2"):
+    for name in (
+        "linear-1",
+        "kernel-1",
+        "voted-1",
+        "linear-2",
+        "network-2",
+        "scorecard-2",
+        "bands-2",
+    ):
         predicted = fields("predict", stored / f"{name}.json", stored / "rows.csv")
         assert predicted["predictions"] == ["no", "no", "yes", "yes"]
     assert predicted["points"] == [585, 581, 618, 616]
@@ -147,7 +155,18 @@ def test_stored_files_of_every_format_open():
 
 @pytest.mark.parametrize("size", ["1e308", "1e-308"])
 @pytest.mark.parametrize(
-    "algorithm", ["scorecard", "averaged", "pla", "pocket", "dual", "fewest-errors"]
+    "algorithm",
+    [
+        "scorecard",
+        "averaged",
+        "pla",
+        "pocket",
+        "dual",
+        "fewest-errors",
+        "adaline",
+        "svm",
+        "network",
+    ],
 )
 def test_extreme_values_give_the_right_model_or_a_message(size, algorithm, write, model):
     path = write(f"{size},1,a|-{size},1,b|{size},-1,a|-{size},-1,b")

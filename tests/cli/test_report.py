@@ -162,3 +162,15 @@ def test_the_scorecard_has_the_digits_that_timestamps_need(show, write):
     threshold = float(re.search(r"threshold of (\S+),", text)[1])
     weight = float(re.search(r"per unit\s+(\S+)", text)[1])
     assert [weight * t >= threshold for t in times] == [i > 120 for i in range(200)]
+
+
+def test_the_svms_margin_and_the_networks_hidden_lines(show):
+    def count(page, kind, command):
+        return page.get_by_role("img").first.locator(kind).get_attribute("d").count(command)
+
+    page = show("train", POINTS, "--c", 100)
+    assert (count(page, ".margin", "M"), count(page, ".support", "M")) == (2, 2)
+    page = show("train", XOR, "--c", 100, "--kernel", "rbf")
+    assert count(page, ".band", "M") > 100
+    assert count(page, ".support", "M") == 4
+    assert count(show("train", XOR, "--hidden", 3), ".hidden", "M") == 3
