@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "export/literals.h"
 #include "model/model_check.h"
 #include "model/scorecard/lines.h"
 #include "novikoff/error.h"
@@ -12,6 +13,17 @@
 
 namespace novikoff {
 namespace {
+
+std::vector<std::string> VariantsOf(const std::string& word) {
+  if (word.empty()) return {};
+  const std::optional<double> number = ParsePlainNumber(word);
+  if (!number)
+    return {Fold(word), word.ends_with('.') ? word.substr(0, word.size() - 1) : word + "."};
+  std::vector<std::string> variants = {word + ".0", NumberText(*number), "+" + NumberText(*number)};
+  for (int decimals = 1; decimals <= 4; ++decimals)
+    variants.push_back(fmt::format("{:.{}f}", *number, decimals));
+  return variants;
+}
 
 // Besides the categories, it tries the ways in which a database may hold them: 1.0 for 1, true for
 // yes, and the words for a missing cell. The model's own finder says which they stand for.
@@ -24,15 +36,14 @@ void AddSpellings(const Column& source, const Schema& schema, const ExportedMode
   words.insert(words.end(), model.missing_words.begin(), model.missing_words.end());
   words.insert(words.end(), {"NA", "N/A", "#N/A", "<NA>", "NaN", "NULL", "true", "yes", "y", "t",
                              "1", "false", "no", "n", "f", "0"});
-  for (size_t k = 0, count = words.size(); k < count; ++k) {
-    if (ParsePlainNumber(words[k])) words.push_back(words[k] + ".0");
-  }
+  for (size_t k = 0, count = words.size(); k < count; ++k)
+    std::ranges::move(VariantsOf(words[k]), std::back_inserter(words));
   const MissingWords missing(schema.missing);
   const CategoryFinder finder(source, missing);
   std::set<std::string> listed;
   for (const std::string& word : words) {
     const int32_t place = finder.Find(word);
-    if (place >= 0 && listed.insert(column.keeps_case ? word : Fold(word)).second)
+    if (place >= 0 && listed.insert(column.keeps_case ? word : LowerAscii(word)).second)
       column.spellings.emplace_back(word, place);
   }
   // An empty cell is a category if training had any, and else it is like an unseen one.

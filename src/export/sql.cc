@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <set>
 #include <span>
 
 #include "export/literals.h"
@@ -71,7 +72,9 @@ std::string CleanCell(const ExportedModel& model, const ExportedColumn& column) 
   // SQLite would cast an empty text to 0.
   Texts words;
   for (const std::string& word : model.missing_words) words.push_back(Spelled(word, false));
-  if (std::ranges::count(words, "'nan'") == 0) words.emplace_back("'nan'");
+  for (const char* nan : {"'nan'", "'-nan'"}) {
+    if (std::ranges::count(words, nan) == 0) words.emplace_back(nan);
+  }
   std::string number = fmt::format("CAST({} AS DOUBLE PRECISION)", cell);
   for (const double code : model.missing_numbers)
     number = fmt::format("NULLIF({}, {})", number, DoubleLiteral(code));
@@ -160,6 +163,14 @@ std::string Select(const Texts& items, const Texts& kept, const std::string& fro
 
 std::string ExportSql(const Model& source, const SqlOptions& options) {
   const ExportedModel model = Exported(source);
+  std::set<std::string> names;
+  for (const ExportedColumn& column : model.columns) {
+    if (names.insert(LowerAscii(column.name)).second) continue;
+    throw DataError(
+        fmt::format("some databases cannot tell {} from a column that differs only by letter case; "
+                    "rename it, and train again",
+                    Quoted(column.name)));
+  }
   const size_t planes = model.biases.size();
   if (model.columns.size() + options.keep.size() > kMostSqlColumns || planes > kMostSqlClasses) {
     throw DataError(

@@ -287,3 +287,30 @@ def test_the_command_writes_what_python_does(model, tmp_path):
 def test_other_models_are_refused(training, model):
     run("train", EXAMPLES / training[0], *training[1:], "-o", model)
     assert "cannot be exported" in refusal("export", model, "--to", "sql")
+
+
+@pytest.mark.parametrize(
+    ("trained", "held"),
+    [
+        (["02134", "00501", "10001"], [2134, 501, 10001]),
+        (["1.5", "4", "+2"], ["1.50", "4.00", "2"]),
+        (["Inc.", "Ltd", "Österreich"], ["Inc", "Ltd.", "österreich"]),
+        (["-999.00", "1", "2"], [-999, 1, 2]),
+    ],
+)
+def test_a_category_as_a_database_may_hold_it(trained, held, postgres, tmp_path):
+    path = tmp_path / "rows.csv"
+    pandas.DataFrame({"c": trained * 20, "y": [*"abc"] * 20}).to_csv(path, index=False)
+    model = novikoff.train(path, categorical="c", missing="-999.00")
+    frame = pandas.DataFrame({"c": held})
+    assert model.predict(frame).tolist() == [*"abc"]
+    check_everywhere(model, frame, postgres)
+
+
+def test_sql_takes_any_nan_for_a_gap_and_no_twin_names():
+    frame = pandas.DataFrame({"x": [1.0, 2, 3, 4], "X": [4.0, 1, 3, 2], "y": [0, 0, 1, 1]})
+    with pytest.raises(ValueError, match="letter case"):
+        novikoff.train(frame).export("sql")
+    model = novikoff.train(frame, ignore=[2], missing="-999")
+    rows = "WITH data AS (SELECT unnest([0.0::DOUBLE / 0, -(0.0::DOUBLE / 0), NULL]) AS x) "
+    assert len(set(duckdb.sql(rows + model.export("sql")).fetchall())) == 1

@@ -110,12 +110,13 @@ class Batches {
 
   void Check(int error) const {
     if (error == 0) return;
-    const char* cause = stream_->get_last_error(stream_.get());
-    throw DataError(
-        Code::kBadFile,
-        fmt::format("cannot read {}: {}", name_,
-                    cause != nullptr ? Printable(cause) : std::generic_category().message(error)),
-        {name_});
+    const char* told = stream_->get_last_error(stream_.get());
+    const std::string cause = told != nullptr ? told : std::generic_category().message(error);
+    // pyarrow adds a traceback as the detail.
+    throw DataError(Code::kBadFile,
+                    fmt::format("cannot read {}: {}", name_,
+                                Printable(cause.substr(0, cause.find(". Detail: ")))),
+                    {name_});
   }
 
   // Adds the next batch that has rows to those that wait.
