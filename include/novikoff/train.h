@@ -79,7 +79,7 @@ struct NetworkOptions {
   double l2 = 1e-4;
   double momentum = 0.9;
   // Holds a share of the rows out, and returns the weights with the least loss on them. Unset, it
-  // does so from 500 rows on, unless there is a limit on epochs or updates.
+  // does so from 500 rows on, if 40 can be spared and there is no limit on epochs or updates.
   std::optional<bool> early_stopping = {};
   double validation_share = 0.1;
   // Training stops after more than this many epochs in a row that gain less than the tolerance.

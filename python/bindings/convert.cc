@@ -46,8 +46,11 @@ template <class T>
 T Cast(nb::handle value) {
   if constexpr (std::is_enum_v<T>) {
     const std::optional<T> named = FromName<T>(nb::cast<std::string>(value));
-    if (!named) throw nb::cast_error();
-    return *named;
+    if (named) return *named;
+    std::string choices;
+    for (const std::string_view name : kNames<T>)
+      choices.append(choices.empty() ? "" : ", ").append(name);
+    throw std::invalid_argument("; it may be " + choices);
   } else {
     return nb::cast<T>(value);
   }
@@ -177,6 +180,9 @@ TrainOptions OptionsOf(const nb::dict& options) {
       if (!value.is_none()) Setters().at(name)(parsed, value);
     } catch (const nb::cast_error&) {
       throw OptionError("the parameter '" + name + "' cannot be " + nb::repr(value).c_str());
+    } catch (const std::invalid_argument& hint) {
+      throw OptionError("the parameter '" + name + "' cannot be " + nb::repr(value).c_str() +
+                        hint.what());
     }
   }
   return parsed;

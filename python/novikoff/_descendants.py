@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
 from novikoff import _core, _inputs
@@ -63,7 +64,8 @@ class SupportVectorMachine(SupportClassifier):
     C : float
         The cost of a unit of hinge loss.
     kernel, gamma, degree, coef0, device
-        As in `KernelPerceptron`, but the kernel is linear by default.
+        As in `KernelPerceptron`, but the kernel is linear by default. gamma may also be "scale" or
+        "auto", as in `SVC`.
     tol : float or None
         The duality gap to stop at, as a share of the objective. None is 0.001.
     max_iter : int or None
@@ -91,7 +93,7 @@ class SupportVectorMachine(SupportClassifier):
         *,
         C: float = 1.0,
         kernel: str = "linear",
-        gamma: float | None = None,
+        gamma: float | str | None = None,
         degree: int = 3,
         coef0: float = 1.0,
         tol: float | None = None,
@@ -107,7 +109,21 @@ class SupportVectorMachine(SupportClassifier):
         self._keep(locals())
 
     def _options(self) -> dict[str, Any]:
-        return super()._options() | {"C": self.C, "tolerance": self.tol}
+        own = {"C": self.C, "tolerance": self.tol}
+        return super()._options() | own | ({"max_iter": None} if self.max_iter == -1 else {})
+
+    def _data_options(
+        self, X: Any, classes: NDArray[Any], class_rows: _inputs.ClassRows
+    ) -> dict[str, Any]:
+        options = super()._data_options(X, classes, class_rows)
+        if self.gamma in ("scale", "auto") and self.kernel in ("poly", "rbf"):
+            variance = 1.0
+            if self.gamma == "scale" and self.scale is False:
+                if isinstance(X, _core.Encoded):
+                    raise ValueError("gamma='scale' needs scaling, or else an array of numbers")
+                variance = X.multiply(X).mean() - X.mean() ** 2 if sparse.issparse(X) else X.var()
+            options["gamma"] = 1 / (X.shape[1] * float(variance or 1))
+        return options
 
     def _record(self, result: _core.Result) -> None:
         super()._record(result)
@@ -155,7 +171,7 @@ class MultilayerPerceptron(Classifier):
     coefs_, intercepts_, center_, scale_
         Copies of each layer's weights and biases. The first sees a row as (x - center_) / scale_.
     loss_curve_, validation_losses_ : list of float
-        Each epoch's mean log loss, without the penalty.
+        Each epoch's mean log loss, without the penalty. `loss_` is the last.
     """
 
     _algorithm = "network"
@@ -188,6 +204,11 @@ class MultilayerPerceptron(Classifier):
         scores = self.decision_function(X)
         return _inputs.probabilities_of(self._model, scores)
 
+    def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
+        """The logarithms of `predict_proba`."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
+
     def _options(self) -> dict[str, Any]:
         same = ("activation", "solver", "alpha", "momentum", "validation_fraction")
         stops = self.early_stopping
@@ -212,3 +233,10 @@ class MultilayerPerceptron(Classifier):
         super()._record(result)
         self.loss_curve_ = result[-1]["losses"]
         self.validation_losses_ = result[-1]["validation_losses"]
+        self.loss_ = self.loss_curve_[-1] if self.loss_curve_ else np.nan
+        if self.stop_reason_ == "max_epochs":
+            warnings.warn(
+                f"The loss was still falling after {self.n_iter_} epochs; raise max_iter.",
+                ConvergenceWarning,
+                stacklevel=2,
+            )

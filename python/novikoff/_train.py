@@ -50,6 +50,8 @@ def train(
 
     The estimator's `training_` has the fields of `train --json`.
     """
+    if "C" in options:
+        options["c"] = options.pop("C")
     _check_outputs([output, report, certificate], [data, test, options.get("init")])
     settings = _settings_of({"label": label, **options}, data)
     if certificate is not None:

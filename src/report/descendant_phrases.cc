@@ -35,6 +35,28 @@ std::vector<std::pair<std::string, std::string>> DescribeSvm(const TrainResult& 
           {"Support", Count(svm.support_rows.size(), "row") + ", on or inside the margin"}};
 }
 
+std::string AdviceOnSvm(const TrainingRun& run, const Spelling& spell) {
+  const TrainResult& result = run.result;
+  if (!result.svm) return "";
+  if (result.stop_reason != StopReason::kConverged) {
+    const bool by_updates = result.stop_reason == StopReason::kMaxUpdates;
+    return fmt::format(
+        "The duality gap is still open. A smaller `{}`{} would close it sooner, and a higher `{}` "
+        "gives it longer.",
+        spell(Option::kC, ""),
+        result.options.scale == Scale::kNone ? " or standardised features" : "",
+        spell(by_updates ? Option::kMaxUpdates : Option::kMaxEpochs, ""));
+  }
+  const Evaluation& training = run.training.evaluation;
+  if (result.model.linear() != nullptr || training.errors == 0 ||
+      training.accuracy() > MajorityShare(ClassRows(training)))
+    return "";
+  return fmt::format(
+      "This is no better than always guessing the commonest class. A larger `{}` fits the rows "
+      "more closely.",
+      spell(Option::kC, ""));
+}
+
 std::vector<size_t> HiddenUnits(const NetworkModel& network) {
   std::vector<size_t> units;
   for (const Layer& layer : network.layers) units.push_back(layer.biases.size());
@@ -46,18 +68,18 @@ std::string DescribeNetwork(const Model& model, const NetworkModel& network) {
   size_t weights = 0;
   for (const Layer& layer : network.layers) weights += layer.weights.size() + layer.biases.size();
   return fmt::format(
-      "a network of {}, {} hidden {} units and {}, with {} weights and biases",
+      "a network of {}, {} hidden {} unit{} and {}, with {} weights and biases",
       Count(model.feature_count, "input"), fmt::join(HiddenUnits(network), " and "),
-      NameOf(network.activation),
+      NameOf(network.activation), HiddenUnits(network) == std::vector<size_t>{1} ? "" : "s",
       model.class_count == 2 ? "a score, which is the log-odds" : "a score for each class",
       Grouped(weights));
 }
 
-std::string DescribePlateau(const TrainResult& result) {
+std::string DescribeBestEpoch(const TrainResult& result) {
   const std::vector<double>& held_out = result.validation_losses;
-  if (held_out.empty()) return "the training loss had stopped falling";
+  if (held_out.empty()) return "";
   return fmt::format(
-      "the loss on the rows that it held out was least in epoch {}, whose weights it kept",
+      ". It kept the weights of epoch {}, which did best on the rows that it held out",
       std::ranges::min_element(held_out) - held_out.begin() + 1);
 }
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "novikoff/train.h"
+#include "novikoff/pipeline.h"
 
 namespace novikoff {
 
@@ -13,10 +13,12 @@ namespace novikoff {
 std::string DescribeSteps(const TrainOptions& options);
 // Named lines on the objective and the support rows. Other algorithms have none.
 std::vector<std::pair<std::string, std::string>> DescribeSvm(const TrainResult& result);
+// Empty unless the gap is open, or a kernel has learnt nothing.
+std::string AdviceOnSvm(const TrainingRun& run, const Spelling& spell);
 
 std::vector<size_t> HiddenUnits(const NetworkModel& network);
 std::string DescribeNetwork(const Model& model, const NetworkModel& network);
-// Why a network stopped before its budget was spent.
-std::string DescribePlateau(const TrainResult& result);
+// A further sentence, if it stopped by held-out rows.
+std::string DescribeBestEpoch(const TrainResult& result);
 
 }  // namespace novikoff

@@ -68,9 +68,9 @@ std::string AdviceOnLearning(const TrainingRun& run, const Spelling& spell) {
   }
   if (evaluation.accuracy() > MajorityShare(ClassRows(evaluation)) || evaluation.errors == 0)
     return "";
-  const std::string verdict = "This is no better than always guessing the commonest class.";
-  if (run.result.model.network() != nullptr) return verdict;
-  return fmt::format("{} `{}` can learn a boundary that no sum over the columns can.", verdict,
+  constexpr const char* kVerdict = "This is no better than always guessing the commonest class.";
+  if (run.result.model.network() != nullptr) return kVerdict;
+  return fmt::format("{} `{}` can learn a boundary that no sum over the columns can.", kVerdict,
                      run.result.options.algorithm == Algorithm::kAdaline
                          ? spell(Option::kAlgorithm, "network")
                          : spell(Option::kKernel, "rbf"));
@@ -141,7 +141,7 @@ std::string DescribeMethod(const TrainResult& result) {
 bool MadeItsPasses(const TrainResult& result) {
   const Preset& preset = PresetOf(result.options.algorithm);
   return !preset.should_converge && preset.form != FormKind::kSearch && !result.svm &&
-         result.stop_reason == StopReason::kMaxEpochs;
+         result.losses.empty() && result.stop_reason == StopReason::kMaxEpochs;
 }
 
 std::string DescribeBound(double errors, double lower_bound, bool is_optimal, bool is_weighted) {
@@ -181,10 +181,10 @@ std::string DescribeStop(const TrainResult& result, const Spelling& spell) {
                  : "converged, as a whole pass needed no update",
       fmt::format("it reached the limit on epochs ({})", spell(Option::kMaxEpochs, "")),
       fmt::format("it reached the limit on updates ({})", spell(Option::kMaxUpdates, "")),
-      result.losses.empty() ? "no progress" : DescribePlateau(result)};
-  return fmt::format("after {} in {}: {}", Count(result.updates, "update"),
+      result.losses.empty() ? "no progress" : "the loss had stopped falling"};
+  return fmt::format("after {} in {}: {}{}", Count(result.updates, "update"),
                      Count(result.epochs, "epoch"),
-                     reasons[static_cast<size_t>(result.stop_reason)]);
+                     reasons[static_cast<size_t>(result.stop_reason)], DescribeBestEpoch(result));
 }
 
 std::string NextStep(const TrainingRun& run, const Spelling& spell) {
@@ -196,13 +196,7 @@ std::string NextStep(const TrainingRun& run, const Spelling& spell) {
         "`{}`.",
         spell(Option::kNoBias, ""));
   }
-  if (run.result.svm && run.result.stop_reason != StopReason::kConverged) {
-    return fmt::format(
-        "The duality gap is still open. A smaller `{}` or standardised features close it sooner, "
-        "and "
-        "a higher `{}` gives it longer.",
-        spell(Option::kC, ""), spell(Option::kMaxEpochs, ""));
-  }
+  if (std::string advice = AdviceOnSvm(run, spell); !advice.empty()) return advice;
   if ((preset.keeper == KeeperKind::kAveraged || preset.rule != RuleKind::kPerceptron) &&
       options.kernel == KernelType::kLinear && options.class_weights.empty())
     return AdviceOnLearning(run, spell);

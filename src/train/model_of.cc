@@ -49,7 +49,7 @@ std::vector<double> SumRows(const Problem& problem, std::span<const double> flat
 void ThrowOverflow() {
   throw DataError(
       "the weights overflowed: the features or the learning rate are too large; scale the "
-      "features");
+      "features, or lower the rate");
 }
 
 LinearModel UnscaledPlanes(const Problem& problem, std::span<const double> flat) {

@@ -1,6 +1,9 @@
 #include "train/rule.h"
 
+#include <fmt/format.h>
+
 #include "matrix/row_scaler.h"
+#include "novikoff/error.h"
 #include "simd/table_kernels.h"
 
 namespace novikoff {
@@ -82,37 +85,59 @@ class SoftRule final : public Rule {
 };
 
 // Widrow and Hoff's least mean squares: w += eta (y - score) x, with y = 1 for a plane's own class
-// and -1 for the others. A step with eta |x|^2 <= 1 never overshoots, so the default starts at that
-// for the longest row. It falls to zero by the end of the budget, which lets the weights settle.
+// and -1 for the others. A step with eta |x|^2 <= 1 never overshoots. The default starts at that
+// for a row of twice the typical length, and holds longer rows to it. It falls to zero by the end
+// of the budget, which lets the weights settle.
 class LeastSquaresRule final : public Rule {
  public:
-  explicit LeastSquaresRule(const Problem& problem) : Rule({}), targets_(problem.targets) {
-    const Plan& plan = problem.plan;
-    const Buffer<double> squares =
-        SquaredLengths(RowScaler(problem.features, problem.scaling), problem.rows, problem.job);
-    double longest = 0;
-    for (const uint32_t row : problem.rows)
-      longest = std::max(longest, targets_.Weight(row) * (squares[row] + (plan.bias ? 1 : 0)));
-    eta_ = plan.learning_rate.value_or(longest > 0 ? 1 / longest : 0);
-    const double visits =
-        static_cast<double>(plan.budget.epochs) * static_cast<double>(problem.rows.size());
-    fall_ = plan.learning_rate ? 0 : 1 / std::min(visits, static_cast<double>(plan.budget.updates));
+  explicit LeastSquaresRule(const Problem& problem)
+      : Rule({}),
+        targets_(problem.targets),
+        given_(problem.plan.learning_rate),
+        sizes_(SquaredLengths(RowScaler(problem.features, problem.scaling), problem.rows,
+                              problem.job)) {
+    for (double& size : sizes_) size += problem.plan.bias ? 1 : 0;
+    const auto count = static_cast<double>(problem.rows.size());
+    double mean = 0;
+    for (const uint32_t row : problem.rows) {
+      largest_ = std::max(largest_, targets_.Weight(row) * sizes_[row]);
+      mean += targets_.Weight(row) * sizes_[row] / count;
+    }
+    first_rate_ = mean > 0 ? 1 / std::min(largest_, 4 * mean) : 0;
+    const Budget& budget = problem.plan.budget;
+    fall_ = 1 / std::min(static_cast<double>(budget.epochs) * count,
+                         static_cast<double>(budget.updates));
   }
 
   void Judge(size_t row, std::span<const size_t> active, const RowScores& scores,
              Steps& steps) const override {
     const double left = std::max(0.0, 1 - fall_ * visits_++);
-    const double rate = eta_ * left * left * left * targets_.Weight(row);
+    double rate = given_.value_or(first_rate_ * left * left * left) * targets_.Weight(row);
+    if (!given_ && rate * sizes_[row] > 1) rate = 1 / sizes_[row];
     for (const size_t plane : active) {
       const int32_t own = targets_.joint() ? static_cast<int32_t>(plane) : targets_.positives[0];
-      const double size = rate * (PlusOrMinus(targets_.labels[row] == own) - scores.Score(plane));
-      if (size != 0) steps.push_back({plane, size});
+      const double error = PlusOrMinus(targets_.labels[row] == own) - scores.Score(plane);
+      if (given_ && std::abs(error) > 1000 && *given_ * largest_ > 2) {
+        throw DataError(
+            fmt::format("the weights diverged. A learning rate of up to {:.2g} is safe on these "
+                        "rows, as is the default",
+                        1 / largest_));
+      }
+      if (rate * error != 0) steps.push_back({plane, rate * error});
     }
+  }
+
+  void Expect(size_t row) const override {
+    if (!given_) __builtin_prefetch(&sizes_[row]);
   }
 
  private:
   const Targets& targets_;
-  double eta_;
+  std::optional<double> given_;
+  // Each row's |x|^2, with the bias's 1, and the largest times its weight.
+  Buffer<double> sizes_;
+  double largest_ = 0;
+  double first_rate_;
   double fall_;
   mutable double visits_ = 0;
 };

@@ -55,12 +55,18 @@ def test_an_open_gap_is_said():
     assert "The duality gap is still open" in text
 
 
+def test_a_network_says_which_weights_it_kept():
+    done = run("train", LOANS, *NETWORK, "--max-epochs", 3, "--early-stopping", "yes")
+    assert "It kept the weights of epoch 3" in words(done.stdout)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
         (("--algorithm", "pla", "--c", 1), "--c needs --algorithm svm"),
         (("--solver", "sgd"), "needs --algorithm network"),
         (("--algorithm", "svm", "--eta", 1), "no learning rate"),
+        (("--c", 1, "--kernel", "poly", "--coef0", -1), "coef0 of 0 or more"),
         (("--c", 0), "C must be above 0"),
         (("--algorithm", "adaline", "--kernel", "rbf"), "a kernel needs"),
         (("--algorithm", "adaline", "--order", "restart"), "whole passes"),

@@ -30,7 +30,7 @@ def limited(kind, size):
         ("train", LOANS, "--eta", "0"),
         ("train", LOANS, "--eta", "nan"),
         ("train", LOANS, "--max-epochs", "-1"),
-        ("train", LOANS, "--algorithm", "svm"),
+        ("train", LOANS, "--algorithm", "forest"),
         ("train", LOANS, "--algorithm", "pla", "--kernel", "rbf"),
         ("train", LOANS, "--init", "1,2"),
         ("train", LOANS, "--encoding", "klingon"),

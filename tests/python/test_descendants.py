@@ -6,18 +6,21 @@ import numpy as np
 import pandas
 import pytest
 from scipy.optimize import minimize
+from scipy.sparse import csr_array
 from sklearn.datasets import load_breast_cancer, load_iris, make_classification
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import scale
-from sklearn.svm import LinearSVC
+from sklearn.svm import SVC, LinearSVC
 from threadpoolctl import threadpool_limits
 
 import novikoff
 from support import EXAMPLES
 
-pytestmark = pytest.mark.filterwarnings("ignore::novikoff.DataWarning")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::novikoff.DataWarning", "ignore::sklearn.exceptions.ConvergenceWarning"
+)
 
 
 def generated(rows, classes=2, seed=0):
@@ -45,10 +48,20 @@ def test_adaline_reaches_least_squares(data, weighted):
 
 def test_adaline_diverges_only_if_it_is_told_to():
     X, y = load_breast_cancer(return_X_y=True)
+    with pytest.raises(ValueError, match="diverged"):
+        novikoff.Adaline(eta0=0.03).fit(X, y)
     X[0] *= 1000
     assert abs(novikoff.Adaline(scale=False).fit(X, y).decision_function(X)).max() < 10
-    with pytest.raises(ValueError, match="learning rate"):
-        novikoff.Adaline(scale=False, eta0=0.1).fit(X, y)
+
+
+def test_a_far_outlier_does_not_hold_adaline_back():
+    X, y = generated(50_000)
+    X[:, 1] = X[:, 0] + X[:, 1] / 10
+    X[0, 2] = 1e6
+    rows = np.column_stack([X, np.ones(len(y))])
+    best = np.linalg.lstsq(rows, signs(y), rcond=None)[1][0]
+    errors = novikoff.Adaline().fit(X, y).decision_function(X) - signs(y)[:, 0]
+    assert errors @ errors == pytest.approx(best, rel=1e-3)
 
 
 @pytest.mark.parametrize(("rows", "classes"), [(200, 2), (300, 3), (3000, 2)])
@@ -98,10 +111,25 @@ def test_a_kernel_svm_has_a_general_solvers_objective(kernel, rows):
 
 def test_an_svm_that_is_cut_short_warns():
     with pytest.warns(ConvergenceWarning, match="duality gap"):
-        novikoff.SupportVectorMachine(max_iter=1, C=100).fit(*generated(500))
+        model = novikoff.SupportVectorMachine(max_iter=3, C=100).fit(*generated(500))
+    assert model.n_iter_ == 3
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("gamma", ["scale", "auto"])
+@pytest.mark.parametrize("store", [np.array, csr_array])
+def test_gamma_by_svcs_names(gamma, store):
+    X, y = generated(50)
+    model = novikoff.SupportVectorMachine(kernel="rbf", gamma=gamma, scale=False, max_iter=-1)
+    assert model.fit(store(X), y).gamma_ == pytest.approx(SVC(gamma=gamma).fit(X, y)._gamma)
+
+
+@pytest.mark.parametrize(("size", "stops_early"), [(6, False), (10, True)])
+def test_a_network_of_many_small_classes(size, stops_early):
+    X = np.random.default_rng(0).standard_normal((600, 3))
+    model = novikoff.MultilayerPerceptron(5).fit(X, np.arange(600) // size)
+    assert bool(model.validation_losses_) == stops_early
+
+
 @pytest.mark.parametrize("solver", ["adam", "sgd"])
 @pytest.mark.parametrize(("activation", "classes"), [("relu", 2), ("tanh", 3), ("logistic", 4)])
 def test_from_the_same_start_the_network_learns_as_scikit_learns(solver, activation, classes):

@@ -94,13 +94,12 @@ class Machine {
       if (rule_.margin == 1 && now.Within(tolerance.value_or(is_cheap ? 1e-12 : kTolerance))) break;
       if (loop.updates() == budget.updates) {
         result.stop_reason = StopReason::kMaxUpdates;
-      } else if (loop.visits() / count >= budget.epochs) {
-        result.stop_reason = StopReason::kMaxEpochs;
       } else if (is_stuck && rule_.margin == 1) {
         result.stop_reason = StopReason::kNoProgress;
       } else {
         const uint64_t before = loop.updates();
-        MakeRound(loop, is_stuck || now.Within(5 * kTolerance));
+        if (!MakeRound(loop, is_stuck || now.Within(5 * kTolerance)))
+          result.stop_reason = StopReason::kMaxEpochs;
         is_stuck = loop.updates() == before;
       }
     }
@@ -138,18 +137,24 @@ class Machine {
     return std::clamp(4 * sum / static_cast<double>(problem_.rows.size()), 1.0, 1e12);
   }
 
-  void MakeRound(Loop& loop, bool may_narrow) {
+  // Returns false if not even one pass is left in the budget.
+  bool MakeRound(Loop& loop, bool may_narrow) {
     const bool is_planned = !rule_.wanted.empty();
     const Buffer<uint32_t> working =
         is_planned ? SettleWorstRows(problem_, rows_, shortfalls_, rule_.wanted)
                    : RowsNearMargin(rows_, shortfalls_);
+    const size_t count = problem_.rows.size();
+    const uint64_t left =
+        std::min(problem_.plan.budget.epochs, kNoLimit / count) * count - loop.visits();
+    if (working.size() > left) return false;
     if (may_narrow) rule_.margin = std::max(1.0, rule_.margin / 3);
     if (!working.empty()) {
       // The passes should take longer than measuring all the rows does.
-      const size_t passes = problem_.rows.size() / 2 / working.size();
-      loop.RunOn(working, is_planned ? 1 : std::clamp<size_t>(passes, 1, 1000));
+      const uint64_t passes = std::min<uint64_t>(count / 2, left) / working.size();
+      loop.RunOn(working, is_planned ? 1 : std::clamp<uint64_t>(passes, 1, 1000));
     }
     FindShortfalls();
+    return true;
   }
 
   void FindShortfalls() {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
+#include <limits>
 #include <vector>
 
 #include "train/problem.h"
@@ -24,7 +24,8 @@ struct alignas(32) SvmRow {
   // How far the lead is off the margin, if alpha can move to mend that. Otherwise it is negative,
   // by as much as the lead must change first.
   double Misfit(double shortfall) const {
-    return std::max(alpha < cap ? shortfall : -HUGE_VAL, alpha > 0 ? -shortfall : -HUGE_VAL);
+    constexpr double kNever = std::numeric_limits<double>::lowest();
+    return std::max(alpha < cap ? shortfall : kNever, alpha > 0 ? -shortfall : kNever);
   }
 };
 

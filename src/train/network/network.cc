@@ -58,7 +58,8 @@ Split HoldOut(const Problem& problem, double share) {
   for (const uint32_t row : shuffled) {
     double& own = due[static_cast<size_t>(problem.targets.labels[row])];
     own += share;
-    if (own < 1) continue;
+    // Ten tenths add up to a little less than 1.
+    if (own < 1 - 1e-9) continue;
     own -= 1;
     is_held[row] = true;
   }
@@ -75,11 +76,15 @@ TrainResult TrainNetwork(const Problem& problem, const TrainOptions& options) {
   const NetworkOptions& own = options.network;
   CheckRowsAreFinite(problem.features, problem.rows, problem.job);
   NetworkModel network = RandomNetwork(problem, own);
-  const bool stops_early = own.early_stopping.value_or(problem.rows.size() >= 500 &&
-                                                       !options.max_epochs && !options.max_updates);
-  const Split split = HoldOut(problem, stops_early ? own.validation_share : 0);
-  if (stops_early && split.validation.empty())
-    throw DataError("there are too few rows to hold some out for early stopping");
+  Split split = HoldOut(problem, own.validation_share);
+  const bool stops_early =
+      own.early_stopping.value_or(problem.rows.size() >= 500 && split.validation.size() >= 40 &&
+                                  !options.max_epochs && !options.max_updates);
+  if (!stops_early) split.training.assign(problem.rows.begin(), problem.rows.end());
+  if (stops_early && split.validation.empty()) {
+    throw DataError(fmt::format("no class has enough rows to hold some out for {}",
+                                Mention(Option::kEarlyStopping)));
+  }
 
   Backpropagation learner(problem, own, network);
   // An epoch of few updates cannot be expected to gain much.

@@ -81,12 +81,12 @@ void ValidateDescendant(const TrainOptions& options) {
   };
   needs(is_svm || !options.c, Mention(Option::kC), "svm");
   needs(is_network || options.network == NetworkOptions(),
-        "an option of the network, such as " + Mention(Option::kHidden) + ",", "network");
+        "setting layers, an activation, a solver, batches, L2 or early stopping", "network");
   Require(is_svm || is_network || !options.tolerance,
           Mention(Option::kTolerance) + " needs the algorithm svm or network");
   if (!IsDescendant(options)) return;
   ValidateNetwork(options.network);
-  Require(IsPositive(options.c.value_or(1)), "C must be above 0");
+  Require(IsPositive(options.c.value_or(1)), "C must be above 0, and finite");
   Require(IsNotNegative(options.tolerance.value_or(0)), "the tolerance must be 0 or more");
   Require(!options.margin && options.order != Order::kRestart && options.order != Order::kRandom,
           fmt::format("{} takes no margin, and makes whole passes, so its order is cyclic, "
@@ -94,6 +94,9 @@ void ValidateDescendant(const TrainOptions& options) {
                       NameOf(options.algorithm)));
   Require(!is_svm || (options.eta == 1 && !options.learning_rate),
           "svm takes the best step each time, so it has no learning rate");
+  // Its dual would have no single top, and its gap would prove nothing.
+  Require(!is_svm || options.kernel != KernelType::kPoly || options.coef0 >= 0,
+          "svm needs a coef0 of 0 or more, or the polynomial is no kernel");
   Require(!is_network || options.bias, "each unit of a network has a bias");
 }
 

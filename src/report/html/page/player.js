@@ -143,7 +143,7 @@ class Player {
         pocket: "These are the weights in the pocket: the best that were met.",
         averaged: "This is the mean of the weights over all row visits.",
         voted: "This is the vote of all the weights that were met.",
-        svm: "The support rows are those whose α is above 0. The others could be left out.",
+        svm: "The support rows are those whose α is above 0. Only they make up the weights.",
       };
       return ["The result", origins[report.algorithm] || "",
         [line("Weights", weightsText(model)), ["Errors", errors(model)]]];
