@@ -126,7 +126,7 @@ nb::tuple TrainOnFile(const std::filesystem::path& path,
 }  // namespace
 
 void BindSequences(nb::module_& module) {
-  nb::class_<Sequences>(module, "Sequences");
+  const nb::class_<Sequences> opaque(module, "Sequences");
   module.def(
       "sequences_of",
       [](const nb::list& given, nb::handle tags, int kind) {
