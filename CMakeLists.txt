@@ -25,7 +25,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # Compiling a folder's files together more than halves the build.
 option(NOVIKOFF_UNITY "Compile several files at a time" ON)
 set(CMAKE_UNITY_BUILD ${NOVIKOFF_UNITY})
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 40)
 
 # A model must be the same on every machine: no contraction into FMA, and on Arm the char of x86.
 add_compile_options(-fno-fast-math -ffp-contract=off -fsigned-char -fno-math-errno -fno-trapping-math)

@@ -16,7 +16,7 @@ namespace {
 using Word = WordList::Word;
 
 // Each run of digits becomes one '9', and each run of ASCII letters one 'a'.
-std::string ShapeOf(std::string_view text) {
+std::string PatternOf(std::string_view text) {
   std::string shape;
   for (const char c : text.substr(0, 40)) {
     const char kind =
@@ -46,7 +46,7 @@ bool NamesAMonth(const std::string& text) {
 
 bool IsDate(const std::string& text) {
   static constexpr std::string_view kShapes[] = {"9-9-9", "9/9/9", "9.9.9", "9. 9. 9", "9年9月"};
-  const std::string shape = ShapeOf(text);
+  const std::string shape = PatternOf(text);
   const size_t colon = text.find(':');
   const bool is_time =
       shape.starts_with("9:9") && colon <= 2 && text.size() > colon + 2 && IsDigit(text[colon + 2]);
