@@ -63,7 +63,9 @@ class SupportVectorMachine(SupportClassifier):
     ----------
     C : float
         The cost of a unit of hinge loss.
-    kernel, gamma, degree, coef0, device
+    device : {"cpu", "cuda"}
+        Where a kernel model scores rows. Training stays on the CPU.
+    kernel, gamma, degree, coef0
         As in `KernelPerceptron`, but the kernel is linear by default. gamma may also be "scale" or
         "auto", as in `SVC`.
     tol : float or None

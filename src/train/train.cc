@@ -166,7 +166,7 @@ bool HasWorkForDevice(const Problem& problem) {
 void NoteAnIdleDevice(Job& job) {
   if (job.device() == Device::kCpu) return;
   job.Note(Code::kAdvice,
-           "this run stays on the CPU: the GPU serves two-class pocket and kernels that "
+           "this run stays on the CPU: the GPU serves two-class pocket and perceptron kernels that "
            "are not precomputed, on rows that are not very sparse");
 }
 

@@ -10,7 +10,7 @@ namespace novikoff {
 
 bool ScoresOnDevice(const Problem& problem) {
   return problem.plan.kernel.type != KernelType::kPrecomputed &&
-         SuitsDevice(problem.features, problem.job);
+         problem.plan.rule != RuleKind::kHinge && SuitsDevice(problem.features, problem.job);
 }
 
 template <Real T>

@@ -199,7 +199,7 @@ TrainResult TrainSvm(const Problem& problem, const TrainOptions& options, const 
   std::vector<TrainResult> results(planes);
   std::vector<std::vector<double>> coefficients(planes);
   const double work = 10.0 * static_cast<double>(planes * rows.size()) * RowWork(problem.features);
-  const size_t threads = problem.job.device() == Device::kCpu ? problem.job.ThreadsFor(work) : 1;
+  const size_t threads = problem.job.ThreadsFor(work);
   problem.job.ForEach(planes, threads, [&](size_t plane, size_t) {
     Problem part = problem;
     part.targets.planes = 1;
