@@ -23,6 +23,7 @@ MODULES = {
     "frames": "frames",
     "workbooks": "workbooks",
     "wide": "wide",
+    "real": "wide_real",
     "memory": "memory",
     "accuracy": "quality",
     "fewest": "fewest_errors",

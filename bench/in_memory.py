@@ -132,7 +132,7 @@ def s6(settings: Settings) -> Iterator[Row]:
     yield Row("S6", "RBF, predict 5,000 rows", "SVC", ours_scoring, theirs_scoring, 2, agreement)
 
 
-def _is_feasible(X: Any, y: Any) -> bool:
+def is_feasible(X: Any, y: Any) -> bool:
     signed = np.column_stack([X, np.ones(len(X))]) * (2 * y - 1)[:, None]
     costs = np.zeros(signed.shape[1])
     return bool(linprog(costs, -signed, -np.ones(len(X)), bounds=(None, None)).status == 0)
@@ -142,7 +142,7 @@ def s7(settings: Settings) -> Iterator[Row]:
     for answer, flipped in (("yes", 0), ("no", 0.05)):
         X, y = data.dense(settings.random(), settings.rows(50_000), 50, flipped=flipped)
         ours = measure(partial(novikoff.separability, X, y), settings)
-        theirs = measure(partial(_is_feasible, X, y), settings)
+        theirs = measure(partial(is_feasible, X, y), settings)
         agreement = require_equal(
             [ours.result.separable, ours.result.exact], [theirs.result, True], "verdicts"
         )

@@ -24,7 +24,7 @@ from bench import public_data
 from bench.harness import Row, Settings, Timing, measure
 
 
-def _logistic(_: pandas.DataFrame) -> Any:
+def logistic(_: pandas.DataFrame) -> Any:
     numbers = (
         make_pipeline(SimpleImputer(), StandardScaler()),
         make_column_selector(dtype_include="number"),
@@ -42,7 +42,7 @@ def _optbinning(X: pandas.DataFrame) -> Any:
 LEARNERS: dict[str, Callable[[pandas.DataFrame], Any]] = {
     "Scorecard": lambda _: novikoff.Scorecard(),
     "With bands": lambda _: novikoff.Scorecard(bands=True),
-    "Logistic regression": _logistic,
+    "Logistic regression": logistic,
     "Boosting": lambda _: HistGradientBoostingClassifier(random_state=0),
     "EBM": lambda _: ExplainableBoostingClassifier(interactions=0, n_jobs=-1),
     "optbinning": _optbinning,

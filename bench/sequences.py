@@ -37,7 +37,7 @@ def _unpacked(name: str, folder: Path) -> Path:
     return path
 
 
-def _read(path: Path, last_option: str) -> Corpus:
+def read(path: Path, last_option: str) -> Corpus:
     text = path.read_text(encoding="utf-8").strip()
     if last_option == "--segments":
         tags = [
@@ -52,7 +52,7 @@ def _read(path: Path, last_option: str) -> Corpus:
     return [[row[:-1] for row in one] for one in rows], [[row[-1] for row in one] for one in rows]
 
 
-def _features(tokens: Tokens, are_characters: bool) -> list[list[str]]:
+def template(tokens: Tokens, are_characters: bool) -> list[list[str]]:
     """Windows of words and of further columns, shapes and affixes."""
     columns = [["", "", *column, "", ""] for column in zip(*tokens, strict=True)]
     columns[0] = [word.lower() for word in columns[0]]
@@ -71,7 +71,7 @@ def _features(tokens: Tokens, are_characters: bool) -> list[list[str]]:
     return features
 
 
-def _crfsuite(method: str, corpus: Corpus, features: Callable[..., Any], path: Path) -> None:
+def crfsuite(method: str, corpus: Corpus, features: Callable[..., Any], path: Path) -> None:
     limits = {"ap": {"max_iterations": 10}, "lbfgs": {"max_iterations": 100, "c2": 0.1}}
     trainer = pycrfsuite.Trainer(method, limits[method], verbose=False)
     for tokens, tags in zip(*corpus, strict=True):
@@ -79,7 +79,7 @@ def _crfsuite(method: str, corpus: Corpus, features: Callable[..., Any], path: P
     trainer.train(str(path))
 
 
-def _crfsuite_tags(tagger: Any, features: Callable[..., Any], X: list[Tokens]) -> list[Any]:
+def crfsuite_tags(tagger: Any, features: Callable[..., Any], X: list[Tokens]) -> list[Any]:
     return [tagger.tag(features(tokens)) for tokens in X]
 
 
@@ -100,8 +100,8 @@ def _score(name: str, gold: list[list[str]], predicted: list[list[str]]) -> floa
 def _compare(name: str, settings: Settings) -> Iterator[Row]:
     pattern, *options = TASKS[name]
     paths = [_unpacked(pattern.format(part), settings.folder) for part in ("train", "test")]
-    corpus, (X, y) = (_read(path, options[-1]) for path in paths)
-    features = partial(_features, are_characters=name == "gsd")
+    corpus, (X, y) = (read(path, options[-1]) for path in paths)
+    features = partial(template, are_characters=name == "gsd")
     saved, peer_file = settings.folder / "model.json", settings.folder / "model.crfsuite"
     ours = measure(partial(run, PROGRAM, "train", paths[0], *options, "-o", saved), settings)
     load = measure(partial(novikoff.load, saved), replace(settings, seconds=0.5))
@@ -111,11 +111,11 @@ def _compare(name: str, settings: Settings) -> Iterator[Row]:
     work = f"{name}, {sum(map(len, corpus[1])):,} tokens"
 
     for method, peer in ("lbfgs", "CRFsuite's CRF"), ("ap", "CRFsuite's perceptron"):
-        theirs = measure(partial(_crfsuite, method, corpus, features, peer_file), settings)
+        theirs = measure(partial(crfsuite, method, corpus, features, peer_file), settings)
         tagger = pycrfsuite.Tagger()
         tagger.open(str(peer_file))
         tagging = measure(
-            partial(_crfsuite_tags, tagger, features, X), replace(settings, seconds=1)
+            partial(crfsuite_tags, tagger, features, X), replace(settings, seconds=1)
         )
         both = f"{score} / {100 * _score(name, y, tagging.result):.1f}"
         yield Row("Train", work, peer, ours, theirs, 10, both)

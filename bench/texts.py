@@ -19,12 +19,12 @@ from bench import public_data
 from bench.harness import PROGRAM, Row, Settings, measure, run
 
 
-def _read(path: Path) -> pandas.DataFrame:
+def read(path: Path) -> pandas.DataFrame:
     return pandas.read_csv(path, keep_default_na=False)
 
 
-def _linear_svc(path: Path) -> Any:
-    frame = _read(path)
+def linear_svc(path: Path) -> Any:
+    frame = read(path)
     pipeline = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LinearSVC())
     return pipeline.fit(frame["text"], frame["label"])
 
@@ -42,10 +42,10 @@ def _fasttext(path: Path) -> Any:
 def texts(settings: Settings) -> Iterator[Row]:
     for name in ("sms", "banking77"):
         path, test_path = (public_data.FOLDER / f"text/{name}-{n}.csv" for n in ("train", "test"))
-        test = _read(test_path)
+        test = read(test_path)
         # fastText is given its own format, with the rows shuffled and the words split.
         lines = settings.folder / "fasttext.txt"
-        rows = _read(path).sample(frac=1, random_state=settings.seed).itertuples()
+        rows = read(path).sample(frac=1, random_state=settings.seed).itertuples()
         lines.write_text("".join(f"__label__{row.label} {_tokens(row.text)}\n" for row in rows))
 
         python = measure(partial(novikoff.train, path, "label"), settings)
@@ -53,7 +53,7 @@ def texts(settings: Settings) -> Iterator[Row]:
         command = measure(
             partial(run, PROGRAM, "train", path, "--label", "label", "-o", saved), settings
         )
-        svc = measure(partial(_linear_svc, path), settings)
+        svc = measure(partial(linear_svc, path), settings)
         fast = measure(partial(_fasttext, lines), settings)
         guesses = fast.result.predict([_tokens(text) for text in test["text"]])[0]
         own, by_svc, by_fasttext = (
