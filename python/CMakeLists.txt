@@ -6,7 +6,8 @@ find_package(nanobind CONFIG REQUIRED)
 # nanobind's own sources are not ours to warn about.
 add_compile_options(-Wno-conversion -Wno-shadow)
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cc)
-nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
+# It keeps its symbols for a profiler. A wheel is stripped as it is installed.
+nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP ${sources})
 # The bindings see the public headers alone. Only those of Dask and of the command need more.
 target_link_libraries(_core PRIVATE novikoff_cli novikoff::novikoff)
 set_source_files_properties(

@@ -2,6 +2,8 @@
 #include <nanobind/stl/filesystem.h>
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 
 #include "convert.h"
 
@@ -37,19 +39,28 @@ void PredictRows(const Model& model, nb::handle given, const Output& out, Hardwa
   });
 }
 
-// out[i] = labels[codes[i]], as bytes. NumPy's `take` would copy each label by a call of its own.
-void TakeLabels(const Output& labels, const Array<int32_t>& codes, const Output& out) {
-  const auto take = [&]<class Unit>(Unit) {
-    const size_t units = out.nbytes() / codes.size() / sizeof(Unit);
-    const auto* from = static_cast<const Unit*>(labels.data());
-    auto* to = static_cast<Unit*>(out.data());
-    for (size_t k = 0; k < units; ++k) {
-      for (size_t i = 0; i < codes.size(); ++i)
-        to[i * units + k] = from[static_cast<size_t>(codes.data()[i]) * units + k];
-    }
-  };
+// out[i] = labels[codes[i]], as bytes, or false for long labels or a code out of range. NumPy's `take` would copy
+// each label by a call of its own.
+bool TakeLabels(const Output& labels, const Array<int32_t>& codes, const Output& out) {
   const size_t bytes = out.nbytes() / codes.size();
-  bytes % 8 == 0 ? take(uint64_t()) : (bytes % 4 == 0 ? take(uint32_t()) : take(uint8_t()));
+  const size_t count = labels.nbytes() / bytes;
+  const auto take = [&]<size_t kMostBytes>() {
+    // A copy of a fixed size needs no call, and the next label overwrites what is too much.
+    std::vector<std::array<char, kMostBytes>> padded(count);
+    for (size_t k = 0; k < count; ++k)
+      std::memcpy(&padded[k], static_cast<const char*>(labels.data()) + k * bytes, bytes);
+    char* to = static_cast<char*>(out.data());
+    const char* end = to + out.nbytes();
+    for (const int32_t code : SpanOf(codes)) {
+      const auto place = static_cast<size_t>(code);
+      if (place >= count) return false;
+      static_cast<size_t>(end - to) >= kMostBytes ? std::memcpy(to, &padded[place], kMostBytes)
+                                                  : std::memcpy(to, &padded[place], bytes);
+      to += bytes;
+    }
+    return true;
+  };
+  return bytes <= 8 ? take.operator()<8>() : bytes <= 32 && take.operator()<32>();
 }
 
 bool ErrsOn(const Model& model, const nb::tuple& given, Hardware hardware) {

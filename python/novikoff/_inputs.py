@@ -96,12 +96,11 @@ def room_for(rows: int, planes: int, *, wants_scores: bool) -> NDArray[Any]:
 
 def labels_of(classes: NDArray[Any], codes: NDArray[np.int32]) -> NDArray[Any]:
     """`classes.take(codes)`, which for many rows would take as long as predicting them."""
-    is_plain = classes.dtype.kind in "biufU" and classes.itemsize <= 32
-    if len(codes) < 2000 or not is_plain or codes.max() >= len(classes):
-        return classes.take(codes)
-    labels = np.empty(len(codes), classes.dtype)
-    _core.take_labels(classes.copy().view(np.uint8), codes, labels.view(np.uint8))
-    return labels
+    if len(codes) >= 2000 and classes.dtype.kind in "biufU":
+        labels = np.empty(len(codes), classes.dtype)
+        if _core.take_labels(classes.copy().view(np.uint8), codes, labels.view(np.uint8)):
+            return labels
+    return classes.take(codes)
 
 
 def probabilities_of(model: _core.Model, scores: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -72,22 +72,28 @@ inline Matrix SliceRows(Matrix matrix, size_t begin, size_t end) {
   return matrix;
 }
 
-// Asks for the start of a row of a row-major matrix. It must be inlined, as GCC drops a call to a
-// function that does nothing but prefetch.
+// Asks for where a sparse row starts. It must be inlined, as GCC drops a call to a function that
+// does nothing but prefetch.
+[[gnu::always_inline]] inline void PrefetchOffset(const Matrix& matrix, size_t row) {
+  __builtin_prefetch(static_cast<const char*>(matrix.offsets) + row * (matrix.wide_offsets ? 8 : 4));
+}
+
+// Asks for the first values of a row of a row-major matrix.
 [[gnu::always_inline]] inline void PrefetchRow(const Matrix& matrix, size_t row) {
   constexpr size_t kLine = 64;
   constexpr size_t kMostValues = 256;
   const size_t begin = matrix.offset(row);
   const size_t stored = matrix.is_sparse() ? matrix.offset(row + 1) - begin : matrix.columns;
-  const size_t end = begin + std::min(stored, kMostValues);
-  for (const auto& [array, is_wide] : {std::pair(matrix.values, matrix.is_double),
-                                       std::pair(matrix.indices, matrix.wide_indices)}) {
-    const size_t size = is_wide ? 8 : 4;
-    for (size_t byte = begin * size / kLine * kLine; array != nullptr && byte < end * size;
-         byte += kLine) {
-      __builtin_prefetch(static_cast<const char*>(array) + byte);
-    }
-  }
+  const auto prefetch = [&](const void* array, size_t size) __attribute__((always_inline)) {
+    const char* first = static_cast<const char*>(array) + begin * size;
+    const size_t bytes = std::min(stored, kMostValues) * size;
+    // Short rows take no turn of the loop, and so no branch that is hard to foresee.
+    for (const size_t byte : {size_t{0}, bytes / 2, bytes}) __builtin_prefetch(first + byte);
+    for (size_t byte = kLine; byte < bytes && bytes > 2 * kLine; byte += kLine)
+      __builtin_prefetch(first + byte);
+  };
+  prefetch(matrix.values, matrix.is_double ? 8 : 4);
+  if (matrix.is_sparse()) prefetch(matrix.indices, matrix.wide_indices ? 8 : 4);
 }
 
 // The cost of a pass over one row, in multiply-adds. It guides threading, never a result.

@@ -101,12 +101,6 @@ HWY_INLINE void InGroups(size_t first, size_t count, const Action& action) {
   }
 }
 
-// PortableSum of lanes that lie `stride` apart in memory.
-HWY_INLINE double FoldPortable(const double* lanes, size_t stride) {
-  const auto pair = [&](size_t lane) { return lanes[lane * stride] + lanes[(lane + 4) * stride]; };
-  return (pair(0) + pair(2)) + (pair(1) + pair(3));
-}
-
 }  // namespace novikoff::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif

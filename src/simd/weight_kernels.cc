@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "simd/rows/row_kernels.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/weight_kernels.cc"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
@@ -22,12 +20,13 @@ void StridedDotsAs(const Matrix& matrix, size_t begin, size_t end, const double*
                    size_t count, double* dots, double* HWY_RESTRICT l1_norms) {
   constexpr size_t kBlock = 512;
   const size_t stride = matrix.row_stride;
+  const size_t lanes = std::min(matrix.columns, kPortableLanes);
   for (size_t first = begin; first < end; first += kBlock, l1_norms += kBlock) {
     const size_t size = std::min(kBlock, end - first);
-    std::fill_n(l1_norms, size, 0.0);
     for (size_t p = 0; p < count; ++p) {
       double sums[kPortableLanes][kBlock];
-      for (auto& line : sums) std::fill_n(line, size, 0.0);
+      for (size_t lane = 0; lane < lanes; ++lane) std::fill_n(sums[lane], size, 0.0);
+      std::fill_n(l1_norms, size, 0.0);
       for (size_t j = 0; j < matrix.columns; ++j) {
         const T* x =
             static_cast<const T*>(matrix.values) + first * stride + j * matrix.column_stride;
@@ -35,13 +34,18 @@ void StridedDotsAs(const Matrix& matrix, size_t begin, size_t end, const double*
           __builtin_prefetch(x + 2 * matrix.column_stride + i);
         double* line = sums[j % kPortableLanes];
         const double weight = weights[p][j];
-        for (size_t i = 0; i < size; ++i) line[i] += weight * x[i * stride];
-        if (p > 0) continue;
-        for (size_t i = 0; i < size; ++i) l1_norms[i] += std::abs(x[i * stride]);
+        for (size_t i = 0; i < size; ++i) {
+          line[i] += weight * x[i * stride];
+          l1_norms[i] += std::abs(x[i * stride]);
+        }
       }
-      for (size_t i = 0; i < size; ++i) {
-        dots[(first - begin + i) * count + p] = FoldPortable(&sums[0][0] + i, kBlock);
+      // As PortableSum, but for the lanes that no column has.
+      for (size_t half = kPortableLanes / 2; half > 0; half /= 2) {
+        for (size_t lane = 0; lane < half && lane + half < lanes; ++lane) {
+          for (size_t i = 0; i < size; ++i) sums[lane][i] += sums[lane + half][i];
+        }
       }
+      for (size_t i = 0; i < size; ++i) dots[(first - begin + i) * count + p] = sums[0][i];
     }
   }
 }
@@ -50,6 +54,29 @@ void StridedDots(const Matrix& matrix, size_t begin, size_t end, const double* c
                  size_t count, double* dots, double* l1_norms) {
   const auto compute = matrix.is_double ? &StridedDotsAs<double> : &StridedDotsAs<float>;
   compute(matrix, begin, end, weights, count, dots, l1_norms);
+}
+
+bool SureSigns(const double* l1_norms, size_t count, double bias, ErrorBound bound, double* dots,
+               int32_t* labels) {
+  size_t sure = 0;
+  const auto decide = [&](auto tag, size_t i) HWY_ATTR {
+    const auto all = [&](double value) HWY_ATTR { return hn::Set(tag, value); };
+    const auto score = hn::Add(hn::LoadU(tag, dots + i), all(bias));
+    const auto error =
+        hn::MulAdd(all(bound.per_l1_norm), hn::LoadU(tag, l1_norms + i), all(bound.constant));
+    const auto is_sure =
+        hn::And(hn::Gt(hn::Abs(score), error), hn::Lt(hn::Abs(score), all(HUGE_VAL)));
+    const auto label =
+        hn::IfThenElse(is_sure, hn::IfThenElseZero(hn::Gt(score, all(0)), all(1)), all(-1));
+    const hn::Rebind<int32_t, decltype(tag)> integers;
+    hn::StoreU(hn::DemoteTo(integers, label), integers, labels + i);
+    hn::StoreU(score, tag, dots + i);
+    sure += hn::CountTrue(tag, is_sure);
+  };
+  size_t i = 0;
+  for (; i + kLanes <= count; i += kLanes) decide(kDoubles, i);
+  for (; i < count; ++i) decide(hn::CappedTag<double, 1>(), i);
+  return sure == count;
 }
 
 double LargestMagnitude(const double* values, size_t count) {
@@ -78,7 +105,7 @@ void ShrinkL1(double* HWY_RESTRICT weights, double* HWY_RESTRICT applied, size_t
   }
 }
 
-constexpr WeightKernels kKernels = {&StridedDots, &LargestMagnitude, &ShrinkL1};
+constexpr WeightKernels kKernels = {&StridedDots, &SureSigns, &LargestMagnitude, &ShrinkL1};
 
 }  // namespace
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "novikoff/data.h"
+#include "simd/rows/row_kernels.h"
 
 namespace novikoff {
 
@@ -12,6 +13,11 @@ struct WeightKernels {
   // RowKernels::portable_dots down the columns of any dense matrix.
   void (*strided_dots)(const Matrix& matrix, size_t begin, size_t end, const double* const* weights,
                        size_t count, double* dots, double* l1_norms);
+
+  // Adds the bias to each dot. The label is 1 where that score is surely positive, 0 where it is
+  // surely negative, and else -1. Returns whether all were sure.
+  bool (*sure_signs)(const double* l1_norms, size_t count, double bias, ErrorBound bound,
+                     double* dots, int32_t* labels);
 
   // The largest |value|, or NaN if one is not finite.
   double (*largest_magnitude)(const double* values, size_t count);

@@ -6,6 +6,7 @@
 
 #include "base/fast_paths.h"
 #include "matrix/checks.h"
+#include "model/linear/weight_table.h"
 #include "simd/weight_kernels.h"
 
 namespace novikoff {
@@ -50,7 +51,7 @@ LinearScorer::LinearScorer(std::span<const double> weights, std::span<const doub
 }
 
 void LinearScorer::Predict(std::span<int32_t> classes, std::span<double> scores, Job& job) const {
-  if (scores.empty() && TablePays() && Take(FastPath::kWeightTable))
+  if (scores.empty() && WeightTable::Pays(matrix_, planes()) && Take(FastPath::kWeightTable))
     return PredictByTable(classes, job);
   job.ForRanges(matrix_.rows, RowWork(matrix_) * static_cast<double>(planes()),
                 [&](size_t begin, size_t end) {
@@ -59,27 +60,11 @@ void LinearScorer::Predict(std::span<int32_t> classes, std::span<double> scores,
                 });
 }
 
-bool LinearScorer::TablePays() const {
-  if (!IsRowMajor(matrix_) || planes() < 6 || matrix_.stored_values() < 16 * matrix_.columns)
-    return false;
-  // On long dense rows the dots are quicker, and a large table would not stay in cache.
-  return matrix_.is_sparse() ||
-         (matrix_.columns <= 2 * planes() && matrix_.columns * planes() <= 16'384);
-}
-
 void LinearScorer::PredictByTable(std::span<int32_t> classes, Job& job) const {
-  const size_t stride = PaddedSize(planes());
-  Buffer<double> lines((matrix_.columns + 1) * stride);
-  job.ForRanges(matrix_.columns, 4.0 * static_cast<double>(stride), [&](size_t begin, size_t end) {
-    for (size_t j = begin; j < end; ++j) {
-      for (size_t p = 0; p < stride; ++p) lines[j * stride + p] = p < planes() ? weights_[p][j] : 0;
-    }
-  });
-  std::fill(std::copy(biases_.begin(), biases_.end(), lines.end() - stride), lines.end(),
-            -HUGE_VAL);
+  const WeightTable table(weights_.data(), biases_, matrix_.columns, job);
   job.ForRanges(matrix_.rows, RowWork(matrix_) * static_cast<double>(planes()) / 4,
                 [&](size_t begin, size_t end) {
-                  kernels_.clear_leaders(matrix_, begin, end, {lines.data(), planes(), bound_},
+                  kernels_.clear_leaders(matrix_, begin, end, table.view(), bound_,
                                          &classes[begin]);
                   for (size_t row = begin; row < end; ++row) {
                     if (classes[row] < 0) PredictRange(row, row + 1, classes.data(), nullptr);
@@ -95,17 +80,24 @@ void LinearScorer::PredictRange(size_t begin, size_t end, int32_t* classes, doub
       matrix_.is_sparse() || (IsRowMajor(matrix_) && (matrix_.columns > 3 || planes() > 1));
   const size_t block = by_rows ? (planes() == 1 ? 128 : 16) : kMostRows;
   std::array<double, kMostRows> l1_norms;
+  std::array<int32_t, kMostRows> unwanted;
+  const WeightKernels& weight_kernels = GetWeightKernels();
   Buffer<double> scratch(scores == nullptr ? std::min(block, end - begin) * planes() : 0);
   // A class does not depend on the order of the sum, but a score does.
   const auto row_dots = scores == nullptr ? kernels_.quick_dots : kernels_.portable_dots;
-  const auto compute_dots = by_rows ? row_dots : GetWeightKernels().strided_dots;
+  const auto compute_dots = by_rows ? row_dots : weight_kernels.strided_dots;
   for (size_t first = begin; first < end; first += block) {
     const size_t last = std::min(end, first + block);
     double* dots = scores == nullptr ? scratch.data() : scores + first * planes();
     compute_dots(matrix_, first, last, weights_.data(), planes(), dots, l1_norms.data());
-    for (size_t row = first; row < last; ++row, dots += planes()) {
-      const int32_t label = Decide(row, l1_norms[row - first], dots);
-      if (classes != nullptr) classes[row] = label;
+    int32_t* labels = classes == nullptr ? unwanted.data() : classes + first;
+    if (planes() > 1) {
+      for (size_t i = 0; i < last - first; ++i)
+        labels[i] = Decide(first + i, l1_norms[i], dots + i * planes());
+    } else if (!weight_kernels.sure_signs(l1_norms.data(), last - first, biases_[0], bound_, dots, labels)) {
+      for (size_t i = 0; i < last - first; ++i) {
+        if (labels[i] < 0) labels[i] = DecideExactly(first + i, l1_norms[i], dots + i);
+      }
     }
   }
 }

@@ -28,7 +28,6 @@ class LinearScorer {
                   const std::function<bool(size_t)>& wrong) const;
 
  private:
-  bool TablePays() const;
   void PredictByTable(std::span<int32_t> classes, Job& job) const;
   void PredictRange(size_t begin, size_t end, int32_t* classes, double* scores) const;
   // The class of a row, given its dots. Leaves in them scores that agree with the class.

@@ -1,4 +1,4 @@
-// RowKernels::clear_leaders. Included once per Highway target.
+// The RowKernels that take a PlaneTable. Included once per Highway target.
 #if defined(NOVIKOFF_PLANE_TABLE_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef NOVIKOFF_PLANE_TABLE_INL_H
 #undef NOVIKOFF_PLANE_TABLE_INL_H
@@ -71,24 +71,37 @@ HWY_INLINE int32_t ClearLeader(const double* scores, size_t size, double gap) {
 }
 
 template <class Rows>
-void ClearLeaders(const Matrix& matrix, size_t begin, size_t end, const PlaneTable& table,
-                  int32_t* leaders) {
+HWY_NOINLINE void TableScores(const Matrix& matrix, size_t begin, size_t end, const PlaneTable& table,
+                 double* scores, double* l1_norms) {
   const Rows rows(matrix);
+  const size_t stride = PaddedSize(table.planes);
+  const double* biases = table.lines + matrix.columns * stride;
+  InGroups<8>(0, stride / kLanes,
+              TableGroup<Rows>{rows, begin, end, table.lines, stride, biases, scores, l1_norms});
+}
+
+template <class Rows>
+double TableScoresOfRow(const Matrix& matrix, size_t row, const PlaneTable& table, double* scores) {
+  double l1_norm = 0;
+  TableScores<Rows>(matrix, row, row + 1, table, scores, &l1_norm);
+  return l1_norm;
+}
+
+template <class Rows>
+void ClearLeaders(const Matrix& matrix, size_t begin, size_t end, const PlaneTable& table,
+                  const ErrorBound& bound, int32_t* leaders) {
   const size_t stride = PaddedSize(table.planes);
   // A part of the table stays in cache while a block of rows meets it.
   constexpr size_t kBlock = 12;
   Buffer<double> scores(kBlock * stride);
   double l1_norms[kBlock];
-  const double* biases = table.lines + matrix.columns * stride;
   for (size_t first = begin; first < end; first += kBlock) {
     const size_t count = std::min(kBlock, end - first);
-    InGroups<8>(0, stride / kLanes,
-                TableGroup<Rows>{rows, first, first + count, table.lines, stride, biases,
-                                 scores.data(), l1_norms});
+    TableScores<Rows>(matrix, first, first + count, table, scores.data(), l1_norms);
     for (size_t i = 0; i < count; ++i) {
-      // A bound this small shows that the row is finite and that no sum has overflowed.
-      const double bound = table.bound.For(l1_norms[i]);
-      *leaders++ = bound < 1e280 ? ClearLeader(&scores[i * stride], stride, 2 * bound) : -1;
+      // An error this small shows that the row is finite and that no sum has overflowed.
+      const double error = bound.For(l1_norms[i]);
+      *leaders++ = error < 1e280 ? ClearLeader(&scores[i * stride], stride, 2 * error) : -1;
     }
   }
 }

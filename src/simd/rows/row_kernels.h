@@ -113,7 +113,6 @@ constexpr size_t PaddedSize(size_t columns) { return (columns + 7) / 8 * 8; }
 struct PlaneTable {
   const double* lines = nullptr;
   size_t planes = 0;
-  ErrorBound bound;
 };
 
 // All need a row-major matrix.
@@ -141,7 +140,10 @@ struct RowKernels {
 
   // For rows `begin` to `end`, the plane whose score is surely the highest, or -1.
   void (*clear_leaders)(const Matrix& matrix, size_t begin, size_t end, const PlaneTable& table,
-                        int32_t* leaders);
+                        const ErrorBound& bound, int32_t* leaders);
+
+  // A row's rounded scores, PaddedSize(planes) of them. Returns its L1 norm.
+  double (*table_scores)(const Matrix& matrix, size_t row, const PlaneTable& table, double* scores);
 
   // The dot if it can be had without rounding, as on small integers; else NaN.
   double (*lossless_dot)(const Matrix& matrix, size_t row, const double* weights);

@@ -11,7 +11,7 @@
 #include <cmath>
 #include <limits>
 
-#include "novikoff/data.h"
+#include "base/rows.h"
 #include "simd/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -21,19 +21,15 @@ template <class T, class I>
 class SparseRows {
  public:
   static constexpr size_t kEstimateGroup = 3;
-  // Its lanes live in memory.
   static constexpr bool kPortableIsSlow = true;
-  static constexpr size_t kPortableGroup = 3;
+  static constexpr size_t kPortableGroup = kLanes >= 4 ? 3 : 1;
 
   explicit SparseRows(const Matrix& matrix)
       : matrix_(matrix),
         values_(static_cast<const T*>(matrix.values)),
         indices_(static_cast<const I*>(matrix.indices)) {}
 
-  HWY_INLINE void PrefetchPlace(size_t row) const {
-    __builtin_prefetch(static_cast<const char*>(matrix_.offsets) +
-                       row * (matrix_.wide_offsets ? 8 : 4));
-  }
+  HWY_INLINE void PrefetchPlace(size_t row) const { PrefetchOffset(matrix_, row); }
 
   // Loads weights one by one: gather instructions are no faster, and on many processors slower.
   template <size_t kPlanes>
@@ -77,17 +73,28 @@ class SparseRows {
 
   template <size_t kPlanes>
   HWY_INLINE double PortableDots(size_t row, const double* const* weights, double* dots) const {
-    double sums[kPlanes][kPortableLanes] = {};
+    // A window on this masks all lanes but one, so the sums can stay in registers.
+    static constexpr uint64_t kOneLane[2 * kPortableLanes] = {0, 0, 0, 0, 0, 0, 0, UINT64_MAX};
+    const hn::RebindToUnsigned<DoubleTag> bits;
+    Doubles sums[kPlanes][kPortableParts];
+    for (auto& parts : sums) {
+      for (Doubles& part : parts) part = hn::Zero(kDoubles);
+    }
     double l1_norm = 0;
     const size_t end = matrix_.offset(row + 1);
     for (size_t k = matrix_.offset(row); k < end; ++k) {
       const auto column = static_cast<size_t>(indices_[k]);
+      const uint64_t* window = kOneLane + ~column % kPortableLanes;
       l1_norm += std::abs(values_[k]);
       for (size_t p = 0; p < kPlanes; ++p) {
-        sums[p][column % kPortableLanes] += values_[k] * weights[p][column];
+        const Doubles product = hn::Set(kDoubles, values_[k] * weights[p][column]);
+        for (size_t part = 0; part < kPortableParts; ++part) {
+          const Doubles mask = hn::BitCast(kDoubles, hn::LoadU(bits, window + part * kLanes));
+          sums[p][part] = hn::Add(sums[p][part], hn::And(product, mask));
+        }
       }
     }
-    for (size_t p = 0; p < kPlanes; ++p) dots[p] = FoldPortable(sums[p], 1);
+    for (size_t p = 0; p < kPlanes; ++p) dots[p] = PortableSum(sums[p]);
     return l1_norm;
   }
 

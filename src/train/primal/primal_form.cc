@@ -35,7 +35,7 @@ PrimalForm::PrimalForm(const Problem& problem, const Rule& rule, std::span<const
       can_fuse_(rule.promises().constant_step && !problem.has_penalty()),
       fused_length_(std::min(FusedUpdates::kMostUpdates,
                              static_cast<size_t>(kFusedWork / RowWork(matrix_)) + 1)),
-      dots_(targets_.planes),
+      dots_(PaddedSize(targets_.planes)),
       scores_(targets_.planes) {
   if (!problem.scaling.empty()) {
     const RowScaler scaler(problem.features, problem.scaling);
@@ -70,6 +70,12 @@ PrimalForm::PrimalForm(const Problem& problem, const Rule& rule, std::span<const
   std::iota(active_.begin(), active_.end(), 0);
   ListActiveWeights();
   MeasureWeights();
+  // On dense rows, keeping the table up to date would cost what it saves.
+  if (matrix_.is_sparse() && targets_.joint() && rule.promises().only_mistakes && !problem.has_penalty() &&
+      WeightTable::Pays(problem.features, targets_.planes) && Take(FastPath::kWeightTable)) {
+    table_.emplace(active_weights_.data(), std::vector<double>(targets_.planes), matrix_.columns,
+                   problem.job);
+  }
 }
 
 void PrimalForm::Load(RowList upcoming, size_t count) {
@@ -132,19 +138,30 @@ size_t PrimalForm::FindMistake(size_t from, Steps& steps) {
   return from;
 }
 
+inline size_t PrimalForm::LookAhead(size_t position) const {
+  const size_t last = scan_.readable - 1;
+  const size_t ahead = std::min(position + scan_.lookahead, last);
+  __builtin_prefetch(targets_.labels + scan_.label_rows[ahead]);
+  if (matrix_.is_sparse()) PrefetchOffset(matrix_, scan_.rows[std::min(ahead + scan_.lookahead, last)]);
+  return ahead;
+}
+
 void PrimalForm::JudgeRow(size_t position, const double* biases, const ErrorBound& bound,
                           Steps& steps) {
-  const size_t ahead = std::min(position + scan_.lookahead, scan_.readable - 1);
-  __builtin_prefetch(targets_.labels + scan_.label_rows[ahead]);
-  l1_norm_ = kernels_->estimate(matrix_, scan_.rows[position], scan_.rows[ahead],
-                                active_weights_.data(), active_.size(), dots_.data());
+  const size_t ahead = LookAhead(position);
+  if (table_) {
+    PrefetchRow(matrix_, scan_.rows[ahead]);
+    l1_norm_ = kernels_->table_scores(matrix_, scan_.rows[position], table_->view(), dots_.data());
+  } else {
+    l1_norm_ = kernels_->estimate(matrix_, scan_.rows[position], scan_.rows[ahead],
+                                  active_weights_.data(), active_.size(), dots_.data());
+  }
   for (size_t i = 0; i < active_.size(); ++i) scores_[active_[i]] = dots_[i] + biases[active_[i]];
   Judge(position, bound.For(l1_norm_), biases, steps);
 }
 
 void PrimalForm::JudgeByScores(size_t position, Steps& steps) {
-  const size_t ahead = std::min(position + scan_.lookahead, scan_.readable - 1);
-  __builtin_prefetch(targets_.labels + scan_.label_rows[ahead]);
+  const size_t ahead = LookAhead(position);
   rule_.Expect(scan_.label_rows[ahead]);
   if (!chunks_ && !scan_.consecutive) PrefetchRow(matrix_, scan_.rows[ahead]);
   const size_t row = scan_.rows[position];
@@ -181,6 +198,8 @@ void PrimalForm::Apply(size_t position, const Steps& steps) {
   for (const auto& [plane, size] : steps) {
     if (plateau_) epoch_losses_[plane] += std::abs(PortableScore(position, plane));
     kernels_->add(matrix_, scan_.rows[position], size, coefficients_.weights(plane).data());
+    if (table_)
+      table_->Follow(matrix_, scan_.rows[position], plane, coefficients_.weights(plane).data());
     if (plan_.bias) coefficients_.bias(plane) += size;
     NoteChange(std::abs(size) * l1_norm_, plane);
   }

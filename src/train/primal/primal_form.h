@@ -7,6 +7,7 @@
 
 #include "base/fast_paths.h"
 #include "matrix/matrix_buffer.h"
+#include "model/linear/weight_table.h"
 #include "train/form.h"
 #include "train/primal/plateau.h"
 #include "train/primal/scaled_chunks.h"
@@ -63,6 +64,8 @@ class PrimalForm : public Form {
   std::optional<PlateauWatch> plateau_;
 
  private:
+  // The position whose row is to be prefetched. It prefetches what else that will need.
+  size_t LookAhead(size_t position) const;
   // For a rule that wants the scores themselves, which must be the same on every machine.
   void JudgeByScores(size_t position, Steps& steps);
   void Judge(size_t position, double bound, const double* biases, Steps& steps);
@@ -79,6 +82,8 @@ class PrimalForm : public Form {
   size_t fused_length_;
   FusedUpdates fused_;
   std::vector<const double*> active_weights_;
+  // Of competing planes. Its biases stay zero.
+  std::optional<WeightTable> table_;
   std::vector<double> dots_;
   std::vector<double> scores_;
   size_t changes_since_measured_ = 0;
