@@ -52,8 +52,6 @@ std::string FoldUnicode(std::string_view text, int options) {
   return folded + MapUnicode({from, text.data() + text.size()}, options);
 }
 
-bool IsSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-
 std::string FoldWith(std::string_view text, bool folds_case) {
   const std::string mapped =
       IsAscii(text) ? std::string(text) : FoldUnicode(text, folds_case ? UTF8PROC_CASEFOLD : 0);
@@ -80,12 +78,6 @@ bool IsText(std::string_view bytes) {
   if (!IsAscii(bytes))
     ForEachCharacter(bytes, [&](int32_t code, std::string_view) { valid = valid && code >= 0; });
   return valid;
-}
-
-std::string_view Trim(std::string_view text) {
-  while (!text.empty() && IsSpace(text.front())) text.remove_prefix(1);
-  while (!text.empty() && IsSpace(text.back())) text.remove_suffix(1);
-  return text;
 }
 
 std::string Fold(std::string_view text) { return FoldWith(text, true); }

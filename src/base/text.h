@@ -13,7 +13,13 @@ bool IsAscii(std::string_view text);
 // Valid UTF-8, with no NUL.
 bool IsText(std::string_view bytes);
 
-std::string_view Trim(std::string_view text);
+inline bool IsSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+inline std::string_view Trim(std::string_view text) {
+  while (!text.empty() && IsSpace(text.front())) text.remove_prefix(1);
+  while (!text.empty() && IsSpace(text.back())) text.remove_suffix(1);
+  return text;
+}
 
 // Without letter case, compatibility forms, invisible characters and surplus spaces.
 // A raised or circled digit is kept, since 10² is not 102.

@@ -24,7 +24,7 @@ void RowScaler::Append(RowList rows, size_t count, MatrixBuffer& out) const {
   for (size_t i = 0; i < count; ++i) {
     constexpr size_t kAhead = 12;
     if (matrix_.is_sparse() && i + 2 * kAhead < rows.size()) {
-      __builtin_prefetch(SliceRows(matrix_, rows[i + 2 * kAhead], matrix_.rows).offsets);
+      PrefetchOffset(matrix_, rows[i + 2 * kAhead]);
       PrefetchRow(matrix_, rows[i + kAhead]);
     }
     if (out.sparse) {

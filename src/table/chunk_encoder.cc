@@ -53,7 +53,9 @@ class ColumnEncoder : public ChunkEncoder {
     for (size_t k = 0; k < positions_.size(); ++k) {
       const Column& column = *features_.blocks()[k].column;
       const size_t slot = map.slots.emplace_back(plan_.slots[positions_[k]]);
-      map.is_plain = map.is_plain && slot == k && chunk.words[slot].size() == 0;
+      // A scorecard's cells are encoded where they lie.
+      const bool keeps_cell = features_.blocks()[k].encoding == Encoding::kCell;
+      map.is_plain = map.is_plain && slot == k && (keeps_cell || chunk.words[slot].size() == 0);
       if (!column.unit.empty()) CheckUnit(column, chunk, slot, positions_[k]);
       if (chunk.words[slot].size() == 0) continue;
       // What each word's cells become.
@@ -62,6 +64,11 @@ class ColumnEncoder : public ChunkEncoder {
       for (const WordList::Word& word : chunk.words[slot].words()) {
         if (column.role == Role::kNumber) {
           values.push_back(NumberOf(word, k, surprises));
+          continue;
+        }
+        if (keeps_cell) {
+          const int32_t code = CodeOf(word, k, surprises);
+          values.push_back(code < 0 ? NAN : static_cast<double>(code));
           continue;
         }
         values.push_back(static_cast<double>(values.size()));

@@ -98,8 +98,10 @@ void CellReader::Echo(std::string_view text, size_t column) {
 
 double CellReader::ReadWord(std::string_view text, size_t column) {
   const size_t slot = plan_.slots[column];
-  if (!plan_.deferred[slot].load(std::memory_order_relaxed))
-    return WordCell(AddWord(words[slot], text, column));
+  if (!plan_.deferred[slot].load(std::memory_order_relaxed)) {
+    const int32_t known = words[slot].Recount(text);
+    return WordCell(known >= 0 ? known : AddWord(words[slot], text, column));
+  }
   deferred_ends_.push_back(deferred_text_.append(text).size());
   return WordCell((deferred_ends_.size() - 2) | kDeferredWord);
 }
@@ -157,10 +159,8 @@ void CellReader::NoteUnit(int32_t unit, std::string_view text, size_t column, co
 }
 
 int32_t CellReader::AddWord(WordList& list, std::string_view text, size_t column) {
-  const size_t known = list.size();
-  const int32_t word = list.Add(text, line);
-  if (list.size() > known && !IsText(text)) Fail(Code::kBadCell, column, NotUtf8(text));
-  return word;
+  if (!IsText(text)) Fail(Code::kBadCell, column, NotUtf8(text));
+  return list.Add(text, line);
 }
 
 void CellReader::ReadLabel(std::string_view text, size_t column) {

@@ -97,18 +97,15 @@ class CellReader {
   void ReadText(size_t column, std::string_view text, double* row);
   // A number that the source holds as one. It may be NaN, for a missing cell.
   template <class Number>
-  void ReadNumber(size_t column, Number number, double* row) {
+  [[gnu::always_inline]] void ReadNumber(size_t column, Number number, double* row) {
     const auto value = static_cast<double>(number);
-    const Use use = plan_.uses[column];
     // A NaN's bits could be taken for a word's, and a long whole number would be rounded.
     const bool is_exact =
         std::is_integral_v<Number> ? std::abs(value) < 0x1p53 : std::isfinite(value);
-    if (is_exact && TakesNumbers(use)) {
+    if (is_exact && TakesNumbers(plan_.uses[column])) {
       row[plan_.slots[column]] = value;
-    } else if (is_exact && use == Use::kWeight && value >= 0) {
-      batch.weights.push_back(value);
     } else {
-      ReadText(column, TextOfNumber(number), row);
+      ReadOtherNumber(column, number, is_exact, row);
     }
   }
   // Ends a chunk. It takes out the rows of weight zero and those without a label, as if they had
@@ -139,7 +136,15 @@ class CellReader {
   std::string rounded;
 
  private:
+  template <class Number>
+  [[gnu::noinline]] void ReadOtherNumber(size_t column, Number number, bool is_exact, double* row) {
+    const auto value = static_cast<double>(number);
+    if (is_exact && plan_.uses[column] == Use::kWeight && value >= 0)
+      return batch.weights.push_back(value);
+    ReadText(column, TextOfNumber(number), row);
+  }
   double ReadMixed(std::string_view text, size_t column, const double* row);
+  // One that is not in the list yet.
   int32_t AddWord(WordList& list, std::string_view text, size_t column);
   double ReadWord(std::string_view text, size_t column);
   void Echo(std::string_view text, size_t column);
