@@ -25,6 +25,7 @@ T = TypeVar("T")
 ClassRows = Callable[[], NDArray[Any]]
 
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
+_READY = (np.ndarray, sparse.csr_matrix, sparse.csr_array)
 # The core finds NaN and infinity during its first pass.
 ARRAY_CHECKS: dict[str, Any] = {
     "accept_sparse": "csr",
@@ -34,8 +35,8 @@ ARRAY_CHECKS: dict[str, Any] = {
 
 
 def is_ready(X: Any) -> bool:
-    """Whether X is an array that needs no conversion."""
-    return type(X) is np.ndarray and X.ndim == 2 and X.dtype in _FLOATS and X.size > 0
+    """Whether X is an array or a CSR matrix that needs no conversion."""
+    return type(X) in _READY and X.ndim == 2 and X.dtype in _FLOATS and X.size > 0
 
 
 def as_matrix(X: Any) -> Any:

@@ -9,6 +9,7 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
+#include <cmath>
 
 HWY_BEFORE_NAMESPACE();
 namespace novikoff::HWY_NAMESPACE {
@@ -32,6 +33,11 @@ HWY_INLINE Doubles LoadDoubles(const double* values) { return hn::LoadU(kDoubles
 
 HWY_INLINE Doubles LoadDoubles(const float* values) {
   return hn::PromoteTo(kDoubles, hn::LoadU(hn::Rebind<float, DoubleTag>(), values));
+}
+
+// Fused where that is one instruction, so only for sums whose rounding does not matter.
+HWY_INLINE double QuickMulAdd(double a, double b, double sum) {
+  return HWY_NATIVE_FMA ? std::fma(a, b, sum) : a * b + sum;
 }
 
 // Reads at most `count` values. The other lanes are zero.

@@ -126,6 +126,19 @@ TEST(FastPaths, FusedUpdatesEqualSingleUpdates) {
   EXPECT_EQ(*train(50).model.linear(), *expected.model.linear());
 }
 
+// Many classes on sparse rows are scored from a table, which must follow every update.
+TEST(FastPaths, ManyClassesOnSparseRows) {
+  for (uint64_t seed = 0; seed < 5; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Case data = MakeCase(random, {90, 3 + random.Below(20), kAllValues.begin()[seed],
+                                  Pick<size_t>(random, {6, 17, 70})});
+    const TrainOptions options = RandomOptions(random, data);
+    EXPECT_TRUE(
+        WithAndWithout(FastPath::kWeightTable, [&] { ExpectReferenceBits(data, options); }));
+  }
+}
+
 // Rare updates on many rows bring in the angle screen.
 TEST(FastPaths, LongRunsOnManyRows) {
   int ran = 0;

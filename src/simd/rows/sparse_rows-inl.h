@@ -41,29 +41,36 @@ class SparseRows {
     size_t k = matrix_.offset(row);
     size_t next = matrix_.offset(next_row);
     double sums[kPlanes][kChains] = {};
+    const auto add = [&](size_t count) HWY_ATTR {
+#pragma GCC unroll 8
+      for (size_t i = 0; i < count; ++i) {
+        for (size_t p = 0; p < kPlanes; ++p) {
+          double& sum = sums[p][i % kChains];
+          sum = QuickMulAdd(values_[k + i], weights[p][indices_[k + i]], sum);
+        }
+      }
+      k += count;
+    };
     Doubles l1_norms = hn::Zero(kDoubles);
-    for (; k + kStep <= end; k += kStep, next += kStep) {
+    for (; k + kStep <= end; next += kStep) {
       __builtin_prefetch(values_ + next);
       __builtin_prefetch(indices_ + next);
       for (size_t lane = 0; lane < kStep; lane += kLanes) {
         l1_norms = hn::Add(l1_norms, hn::Abs(LoadDoubles(values_ + k + lane)));
       }
-#pragma GCC unroll 8
-      for (size_t i = 0; i < kStep; ++i) {
-        for (size_t p = 0; p < kPlanes; ++p) {
-          sums[p][i % kChains] += values_[k + i] * weights[p][indices_[k + i]];
-        }
-      }
+      add(kStep);
     }
     for (const size_t at : {next, next + kStep}) {
       __builtin_prefetch(values_ + at);
       __builtin_prefetch(indices_ + at);
     }
     double l1_norm = Sum(l1_norms);
-    for (; k < end; ++k) {
-      l1_norm += std::abs(values_[k]);
-      for (size_t p = 0; p < kPlanes; ++p) sums[p][0] += values_[k] * weights[p][indices_[k]];
+    const auto size = [&](size_t i) -> double { return std::abs(values_[k + i]); };
+    if (k + 4 <= end) {
+      l1_norm += (size(0) + size(1)) + (size(2) + size(3));
+      add(4);
     }
+    for (; k < end; add(1)) l1_norm += size(0);
     for (size_t p = 0; p < kPlanes; ++p) {
       dots[p] = sums[p][0] + sums[p][1];
       if constexpr (kChains == 4) dots[p] += sums[p][2] + sums[p][3];
@@ -133,8 +140,13 @@ class SparseRows {
     const size_t last = matrix_.offset(end);
     if (first > last || last > matrix_.offset(matrix_.rows)) return false;
     size_t falls = 0;
-    for (size_t k = first + 1; k < last; ++k)
-      falls += static_cast<size_t>(indices_[k] <= indices_[k - 1]);
+    // A narrow count fills a vector's lanes as the indices do.
+    for (size_t k = first + 1; k < last;) {
+      uint32_t own = 0;
+      for (const size_t stop = std::min(last, k + UINT32_MAX); k < stop; ++k)
+        own += static_cast<uint32_t>(indices_[k] <= indices_[k - 1]);
+      falls += own;
+    }
     for (size_t row = begin; row < end; ++row) {
       const size_t from = matrix_.offset(row);
       const size_t to = matrix_.offset(row + 1);
