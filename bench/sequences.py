@@ -114,9 +114,7 @@ def _compare(name: str, settings: Settings) -> Iterator[Row]:
         theirs = measure(partial(crfsuite, method, corpus, features, peer_file), settings)
         tagger = pycrfsuite.Tagger()
         tagger.open(str(peer_file))
-        tagging = measure(
-            partial(crfsuite_tags, tagger, features, X), replace(settings, seconds=1)
-        )
+        tagging = measure(partial(crfsuite_tags, tagger, features, X), replace(settings, seconds=1))
         both = f"{score} / {100 * _score(name, y, tagging.result):.1f}"
         yield Row("Train", work, peer, ours, theirs, 10, both)
     given = ["".join(token[0] for token in one) for one in X] if name == "gsd" else X

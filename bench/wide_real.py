@@ -60,7 +60,11 @@ def _table(name: str, settings: Settings) -> Iterator[Row]:
     )
     against = partial(_against, "pandas + logistic regression")
     for work, source, read in (
-        (f"{name} as a workbook", workbook, partial(pandas.read_excel, workbook, engine="calamine")),
+        (
+            f"{name} as a workbook",
+            workbook,
+            partial(pandas.read_excel, workbook, engine="calamine"),
+        ),
         (name, path, read_text),
     ):
         yield from against(

@@ -1,7 +1,9 @@
 // Why a model decided as it did.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -50,9 +52,29 @@ struct ContributionTable {
 
 ContributionTable ExplainAll(const Model& model, const Matrix& rows, const Context& context = {});
 
+struct Reason {
+  // The column's place in Reasons::names, or -1 if the row has no more reasons.
+  int32_t name = -1;
+  // The row's category or term in Reasons::words, or -1 if it has a number, which may be missing.
+  int32_t word = -1;
+  double number = NAN;
+  double contribution = NAN;
+};
+
+struct Reasons {
+  std::vector<std::string> names = {};
+  std::vector<std::string> words = {};
+  // So many for each row, one row after another.
+  size_t count = 0;
+  std::vector<Reason> reasons = {};
+
+  std::span<const Reason> OfRow(size_t row) const {
+    return std::span(reasons).subspan(row * count, count);
+  }
+};
+
 // For each row, the `count` columns that push hardest towards its class, the hardest first. All
 // columns together add up to the score less the typical row's. A kernel model throws OptionError.
-using Reasons = std::vector<std::vector<Contribution>>;
 Reasons FindReasons(const Model& model, const Matrix& rows, size_t count,
                     const Context& context = {});
 

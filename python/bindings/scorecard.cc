@@ -1,6 +1,5 @@
 // What only a scorecard has, and the reasons of any model that adds up by column.
 #include <numeric>
-#include <unordered_map>
 
 #include "pickling.h"
 
@@ -30,26 +29,24 @@ nb::list ReasonsOf(const Model& model, nb::handle given, size_t count, Hardware 
     return held == nullptr ? FindReasons(model, rows, count, context)
                            : FindReasons(model, held->source, count, context);
   });
-  // Each text becomes one object, however many rows have it.
-  std::unordered_map<std::string_view, nb::object> texts;
-  const auto shared = [&](const std::string& text) {
-    nb::object& object = texts[text];
-    return object.is_valid() ? object : object = nb::cast(text);
+  const auto objects = [](const std::vector<std::string>& texts) {
+    std::vector<nb::object> all = {nb::none()};
+    for (const std::string& text : texts) all.push_back(nb::cast(text));
+    return all;
   };
+  const std::vector<nb::object> names = objects(reasons.names);
+  const std::vector<nb::object> words = objects(reasons.words);
   nb::list ranks;
-  for (size_t rank = 0; rank < std::min(count, model.feature_count); ++rank) {
+  for (size_t rank = 0; rank < reasons.count; ++rank) {
     nb::list columns;
     nb::list values;
     std::vector<double> contributions;
-    for (const std::vector<Contribution>& own : reasons) {
-      const Contribution* reason = rank < own.size() ? &own[rank] : nullptr;
-      columns.append(reason == nullptr ? nb::none() : shared(reason->feature));
-      const bool has_value =
-          reason != nullptr && !(reason->category.empty() && std::isnan(reason->number));
-      values.append(!has_value                 ? nb::none()
-                    : reason->category.empty() ? nb::cast(reason->number)
-                                               : shared(reason->category));
-      contributions.push_back(reason == nullptr ? NAN : reason->contribution);
+    for (size_t at = rank; at < reasons.reasons.size(); at += reasons.count) {
+      const Reason& reason = reasons.reasons[at];
+      columns.append(*std::next(names.begin(), reason.name + 1));
+      values.append(std::isnan(reason.number) ? *std::next(words.begin(), reason.word + 1)
+                                              : nb::cast(reason.number));
+      contributions.push_back(reason.contribution);
     }
     ranks.append(nb::make_tuple(columns, values, ToNumpy(std::move(contributions))));
   }

@@ -2,11 +2,45 @@
 
 #include <fmt/format.h>
 
+#include <cfloat>
+
 #include "matrix/checks.h"
 #include "matrix/row_scaler.h"
 #include "model/model_check.h"
 
 namespace novikoff {
+
+namespace {
+
+// Fills `hardest` with the terms whose contributions, times `sign`, are greatest. Of equals, the
+// first goes first.
+void KeepHardest(std::span<const ColumnTerm> terms, double sign, std::span<ColumnTerm> hardest,
+                 Buffer<double>& pushes) {
+  const size_t count = std::min(hardest.size(), terms.size());
+  if (count > 8) {
+    std::ranges::partial_sort_copy(terms, hardest, [=](const ColumnTerm& a, const ColumnTerm& b) {
+      return std::tuple(-sign * a.contribution, a.column, a.cell) <
+             std::tuple(-sign * b.contribution, b.column, b.cell);
+    });
+    return;
+  }
+  // For a few, a search for each is quicker than a sort, since it has no branch to guess.
+  pushes.resize(terms.size());
+  for (size_t k = 0; k < terms.size(); ++k)
+    pushes[k] = std::max(-DBL_MAX, sign * terms[k].contribution);
+  for (ColumnTerm& reason : hardest.first(count)) {
+    size_t best = 0;
+    double top = pushes[0];
+    for (size_t k = 1; k < terms.size(); ++k) {
+      best += (k - best) & -static_cast<size_t>(pushes[k] > top);
+      top = std::max(top, pushes[k]);
+    }
+    reason = terms[best];
+    pushes[best] = -HUGE_VAL;
+  }
+}
+
+}  // namespace
 
 Difference LeadOf(std::span<const double> scores, int32_t predicted) {
   if (scores.size() == 1) return {0};
@@ -48,6 +82,12 @@ ColumnTerms::ColumnTerms(const Model& model)
         }
       });
   typical_.resize(model.feature_count);
+  first_words_ = {0};
+  for (const FeatureBlock& block : map_.blocks()) {
+    const size_t words = block.column->role == Role::kCategory ? block.column->categories.size() + 1
+                                                               : block.column->terms.size();
+    first_words_.push_back(first_words_.back() + static_cast<uint32_t>(words));
+  }
 }
 
 double ColumnTerms::Weight(size_t feature, const Difference& lead) const {
@@ -116,8 +156,42 @@ std::vector<ColumnTerm> ColumnTerms::All(const Matrix& rows, size_t row,
 
 Difference ColumnTerms::Lead(const Predictions& predictions, size_t row) const {
   const size_t planes = model_.plane_count();
+  if (planes == 1) return {0};
   return LeadOf(std::span(predictions.scores).subspan(row * planes, planes),
                 predictions.classes[row]);
+}
+
+template <class Visit>
+void ColumnTerms::ForEachCardCell(const Matrix& rows, size_t begin, size_t end,
+                                  const Predictions& predictions, const Visit& visit) const {
+  const ScorecardModel& card = *model_.scorecard();
+  BlockPositions found;
+  std::array<uint32_t, BlockPositions::kRows> block;
+  std::array<Difference, BlockPositions::kRows> leads;
+  for (size_t first = begin; first < end; first += block.size()) {
+    const size_t count = std::min(block.size(), end - first);
+    for (size_t i = 0; i < count; ++i) {
+      block[i] = static_cast<uint32_t>(first + i);
+      leads[i] = Lead(predictions, first + i);
+    }
+    for (size_t j = 0; j < rows.columns; ++j) {
+      found.Find(card.layout, rows, {block.data(), count}, j);
+      const auto each = [&](const auto& contribution) {
+        for (size_t i = 0; i < count; ++i)
+          visit(first + i, j, found.cells[i],
+                contribution({found.lines[i], found.fractions[i]}, i));
+      };
+      if (model_.class_count == 2) {
+        each([&, typical = PointsAt(card, typical_positions_[j], 0)](Position position, size_t) {
+          return PointsAt(card, position, 0) - typical;
+        });
+      } else {
+        each([&](Position position, size_t i) {
+          return Points(position, leads[i]) - Points(typical_positions_[j], leads[i]);
+        });
+      }
+    }
+  }
 }
 
 void ColumnTerms::AddUp(const Matrix& rows, size_t begin, size_t end,
@@ -130,39 +204,84 @@ void ColumnTerms::AddUp(const Matrix& rows, size_t begin, size_t end,
     }
     return;
   }
-  BlockPositions positions;
-  for (size_t first = begin; first < end; first += BlockPositions::kRows) {
-    std::vector<uint32_t> block;
-    std::vector<Difference> leads;
-    for (size_t row = first; row < std::min(end, first + BlockPositions::kRows); ++row) {
-      block.push_back(static_cast<uint32_t>(row));
-      leads.push_back(Lead(predictions, row));
-    }
-    for (size_t j = 0; j < rows.columns; ++j) {
-      positions.Find(model_.scorecard()->layout, rows, block, j);
-      double* sum = sums + first * columns() + column_of_[j];
-      for (size_t i = 0; i < block.size(); ++i, sum += columns()) {
-        *sum += Points({positions.lines[i], positions.fractions[i]}, leads[i]) -
-                Points(typical_positions_[j], leads[i]);
-      }
-    }
-  }
+  ForEachCardCell(rows, begin, end, predictions,
+                  [=, this, width = columns()](size_t row, size_t j, double, double contribution) {
+                    sums[row * width + column_of_[j]] += contribution;
+                  });
 }
 
-void ColumnTerms::AddReasons(const Matrix& rows, size_t row, const Predictions& predictions,
-                             size_t count, std::vector<ColumnTerm>& reasons) const {
-  const size_t planes = model_.plane_count();
-  const int32_t predicted = predictions.classes[row];
-  const size_t first = reasons.size();
-  Add(rows, row, Lead(predictions, row), columns() <= 1000, reasons);
-  const double sign = planes == 1 && predicted == 0 ? -1 : 1;
-  const std::span own = std::span(reasons).subspan(first);
-  count = std::min(count, own.size());
-  const auto rank = [&](const ColumnTerm& term) {
-    return std::tuple(-sign * term.contribution, term.column, term.cell);
-  };
-  std::ranges::partial_sort(own, own.begin() + static_cast<ptrdiff_t>(count), {}, rank);
-  reasons.resize(first + count);
+std::vector<ColumnTerm> ColumnTerms::FindReasons(const Matrix& rows, const Predictions& predictions,
+                                                 size_t count, Job& job) const {
+  const bool every_column = columns() <= 1000;
+  if (card_scorer_ && rows.is_sparse()) {
+    size_t longest = 0;
+    for (size_t row = 0; row < rows.rows; ++row)
+      longest = std::max(longest, rows.offset(row + 1) - rows.offset(row));
+    count = std::min(count,
+                     longest + (every_column ? columns() : card_scorer_->dense_columns().size()));
+  }
+  std::vector<ColumnTerm> reasons(rows.rows * count);
+  const bool by_columns =
+      card_scorer_ && !rows.is_sparse() && every_column && whole_columns_.size() == rows.columns;
+  job.ForRanges(rows.rows, 20 * RowWork(rows), [&](size_t begin, size_t end) {
+    std::vector<ColumnTerm> terms(by_columns ? (end - begin) * rows.columns : 0);
+    if (by_columns) {
+      ForEachCardCell(rows, begin, end, predictions,
+                      [&](size_t row, size_t j, double cell, double contribution) {
+                        terms[(row - begin) * rows.columns + j] = {j, cell, contribution};
+                      });
+    }
+    Buffer<double> pushes;
+    for (size_t row = begin; row < end; ++row) {
+      if (!by_columns) {
+        terms.clear();
+        Add(rows, row, Lead(predictions, row), every_column, terms);
+      }
+      const std::span<const ColumnTerm> own =
+          by_columns ? std::span(terms).subspan((row - begin) * rows.columns, rows.columns) : terms;
+      const double sign = PlusOrMinus(model_.class_count > 2 || predictions.classes[row] != 0);
+      KeepHardest(own, sign, std::span(reasons).subspan(row * count, count), pushes);
+    }
+  });
+  return reasons;
+}
+
+size_t ColumnTerms::most_reasons() const {
+  size_t most = 0;
+  for (const FeatureBlock& block : map_.blocks())
+    most += block.encoding == Encoding::kTerms ? block.count : 1;
+  return most;
+}
+
+Reasons ColumnTerms::NoReasons(size_t count) const {
+  Reasons reasons = {.count = std::min(count, most_reasons())};
+  for (size_t column = 0; column < columns(); ++column) {
+    reasons.names.push_back(Name(column));
+    for (size_t k = 0; k < first_words_[column + 1] - first_words_[column]; ++k)
+      reasons.words.push_back(Category({column, static_cast<double>(k)}));
+  }
+  return reasons;
+}
+
+void ColumnTerms::Append(std::span<const ColumnTerm> terms, size_t rows, Reasons& reasons) const {
+  const size_t first = reasons.reasons.size();
+  reasons.reasons.resize(first + rows * reasons.count);
+  for (size_t at = 0; at < terms.size(); ++at) {
+    const auto& [column, cell, contribution] = terms[at];
+    if (column == kNoColumn) continue;
+    const size_t per_row = terms.size() / rows;
+    Reason& reason = reasons.reasons[first + at / per_row * reasons.count + at % per_row];
+    reason.name = static_cast<int32_t>(column);
+    reason.contribution = contribution;
+    const double words = first_words_[column + 1] - first_words_[column];
+    if (words == 0) {
+      reason.number = cell;
+    } else {
+      // The last of a column's categories stands for those that training has not seen.
+      const double word = cell >= 0 && cell < words ? cell : words - 1;
+      reason.word = static_cast<int32_t>(first_words_[column] + word);
+    }
+  }
 }
 
 std::string ColumnTerms::Category(const ColumnTerm& term) const {

@@ -12,8 +12,10 @@
 
 namespace novikoff {
 
+inline constexpr size_t kNoColumn = SIZE_MAX;
+
 struct ColumnTerm {
-  size_t column = 0;
+  size_t column = kNoColumn;
   // The number, or the place of the category or the text's term. NaN if it is missing, or unseen.
   double cell = 0;
   double contribution = 0;
@@ -32,15 +34,22 @@ class ColumnTerms {
   // Every column's term, in their order, and one for each term that a text has. A linear model's
   // missing number may be NaN.
   std::vector<ColumnTerm> All(const Matrix& rows, size_t row, const Difference& lead) const;
-  // Adds those terms to a line of columns() for each row from `begin` to `end`, in `sums`.
+  // Adds those terms to a line of columns() for each row from `begin` to `end`, in `sums`. With
+  // two classes it needs no predictions.
   void AddUp(const Matrix& rows, size_t begin, size_t end, const Predictions& predictions,
              double* sums) const;
   Difference Lead(const Predictions& predictions, size_t row) const;
-  // Appends the `count` that push hardest towards the predicted class. On a wide scorecard it
-  // passes over the zeros of sparse columns, so there may be fewer.
-  void AddReasons(const Matrix& rows, size_t row, const Predictions& predictions, size_t count,
-                  std::vector<ColumnTerm>& reasons) const;
+  // The terms that push hardest towards each row's class: as many for each, and at most `count`. A
+  // text has only its own words, and a wide scorecard passes over the zeros of sparse columns, so
+  // a row's last terms may be of kNoColumn.
+  std::vector<ColumnTerm> FindReasons(const Matrix& rows, const Predictions& predictions,
+                                      size_t count, Job& job) const;
+  // Appends such terms to reasons that began as those of NoReasons.
+  void Append(std::span<const ColumnTerm> terms, size_t rows, Reasons& reasons) const;
+  Reasons NoReasons(size_t count) const;
 
+  // One for each column, or for each term of a text.
+  size_t most_reasons() const;
   size_t columns() const { return map_.blocks().size(); }
   const std::string& Name(size_t column) const { return map_.blocks()[column].column->name; }
   // The term's category or words, or nothing for a number.
@@ -52,6 +61,11 @@ class ColumnTerms {
            std::vector<ColumnTerm>& terms) const;
   void AddLinear(const Matrix& rows, size_t row, const Difference& lead,
                  std::vector<ColumnTerm>& terms) const;
+  // Calls visit(row, feature, cell, contribution) for the dense rows of a scorecard. Going down the
+  // columns, it finds many cells' places at once.
+  template <class Visit>
+  void ForEachCardCell(const Matrix& rows, size_t begin, size_t end, const Predictions& predictions,
+                       const Visit& visit) const;
   double Weight(size_t feature, const Difference& lead) const;
   double Points(Position position, const Difference& lead) const;
 
@@ -61,6 +75,8 @@ class ColumnTerms {
   // Of a scorecard: the features that are no text's, and the column of each feature.
   std::vector<uint32_t> whole_columns_;
   std::vector<uint32_t> column_of_;
+  // Where each column's categories or terms begin in Reasons::words.
+  std::vector<uint32_t> first_words_;
   // Where each feature's typical cell lies on the card.
   std::vector<Position> typical_positions_;
   std::optional<CardScorer> card_scorer_;

@@ -66,7 +66,10 @@ class Explainer {
 
   // It adds up the contributions of a text's terms.
   ContributionTable ByColumn(const Matrix& rows) const {
-    const Predictions predictions = scorer_.Predict(rows, job_);
+    // A scorecard of two classes has no runner-up to find, and checks the cells as it goes.
+    const bool needs_scores = additive_.scorecard() == nullptr || additive_.class_count > 2 ||
+                              rows.is_sparse() || rows.columns != additive_.feature_count;
+    const Predictions predictions = needs_scores ? scorer_.Predict(rows, job_) : Predictions();
     ContributionTable table;
     for (size_t column = 0; column < terms_->columns(); ++column)
       table.names.push_back(terms_->Name(column));
@@ -130,14 +133,9 @@ Reasons FindReasons(const Model& model, const Matrix& rows, size_t count, const 
   const Predictions predictions = Predict(model, rows, context);
   const Model additive = MeanOfVotes(model);
   const ColumnTerms terms(additive);
-  Reasons reasons(rows.rows);
-  Job(context).ForRanges(rows.rows, 50 * RowWork(rows), [&](size_t begin, size_t end) {
-    std::vector<ColumnTerm> own;
-    for (size_t row = begin; row < end; ++row, own.clear()) {
-      terms.AddReasons(rows, row, predictions, count, own);
-      for (const ColumnTerm& term : own) reasons[row].push_back(terms.Describe(term));
-    }
-  });
+  Job job(context);
+  Reasons reasons = terms.NoReasons(count);
+  terms.Append(terms.FindReasons(rows, predictions, reasons.count, job), rows.rows, reasons);
   return reasons;
 }
 

@@ -29,7 +29,7 @@ Decider::Decider(const Model& model, const TableSource& source, ScoringOptions o
   if (reasons == 0) return;
   if (std::holds_alternative<KernelModel>(model.predictor)) mean_of_votes_ = MeanOfVotes(model);
   reason_count_ =
-      std::min(reasons, terms_.emplace(mean_of_votes_ ? *mean_of_votes_ : model).columns());
+      std::min(reasons, terms_.emplace(mean_of_votes_ ? *mean_of_votes_ : model).most_reasons());
 }
 
 Decisions Decider::Decide(const ScoringChunk& chunk, bool with_scores) const {
@@ -41,11 +41,8 @@ Decisions Decider::Decide(const ScoringChunk& chunk, bool with_scores) const {
   }
   Decisions decisions = {chunk,
                          scorer_.Predict(terms_ ? WithGapsFilled(model_, rows).view : rows, job_)};
-  for (size_t row = 0; row < rows.rows && terms_; ++row) {
-    if (row % 64 == 0) job_.Poll();
-    terms_->AddReasons(rows, row, decisions.predictions, reason_count_, decisions.reasons);
-    decisions.reason_starts.push_back(decisions.reasons.size());
-  }
+  if (terms_)
+    decisions.reasons = terms_->FindReasons(rows, decisions.predictions, reason_count_, job_);
   return decisions;
 }
 

@@ -12,14 +12,13 @@ namespace novikoff {
 struct Decisions {
   ScoringChunk chunk;
   Predictions predictions;
-  // The rows' reasons, one row after another, and where each row's begin.
+  // As ColumnTerms::FindReasons gives them.
   std::vector<ColumnTerm> reasons = {};
-  std::vector<size_t> reason_starts = {0};
 
   std::span<const ColumnTerm> ReasonsOf(size_t row) const {
-    if (reasons.empty()) return {};
-    return std::span(reasons).subspan(reason_starts[row],
-                                      reason_starts[row + 1] - reason_starts[row]);
+    const size_t count = reasons.size() / chunk.features.rows;
+    const auto own = std::span(reasons).subspan(row * count, count);
+    return {own.begin(), std::ranges::find(own, kNoColumn, &ColumnTerm::column)};
   }
 };
 
@@ -30,7 +29,7 @@ class Decider {
           Job& job);
 
   const ScoringReader& reader() const { return reader_; }
-  // The reasons that a row gets: as many as were asked for, but no more than there are columns.
+  // The reasons that a row gets: as many as were asked for, but no more than there can be.
   size_t reason_count() const { return reason_count_; }
   // Null without reasons.
   const ColumnTerms* terms() const { return terms_ ? &*terms_ : nullptr; }

@@ -101,20 +101,16 @@ Reasons FindReasons(const Model& model, const TableSource& source, size_t count,
                     const Context& context) {
   Job job(context);
   job.Begin("Scoring");
-  Reasons all;
+  if (count == 0) return {};
   Decider decider(model, source, {}, count, job);
+  Reasons all = decider.terms()->NoReasons(decider.reason_count());
   decider.Read(
-      [&](const Decisions& decisions) {
-        Reasons own(decisions.chunk.features.rows);
-        for (size_t row = 0; row < own.size(); ++row) {
-          for (const ColumnTerm& term : decisions.ReasonsOf(row))
-            own[row].push_back(decider.terms()->Describe(term));
-        }
-        return [&all, own = std::move(own)]() mutable {
-          std::ranges::move(own, std::back_inserter(all));
+      [&](Decisions decisions) {
+        return [&, own = std::move(decisions)] {
+          decider.terms()->Append(own.reasons, own.chunk.features.rows, all);
         };
       },
-      [&](size_t empty_rows) { all.resize(all.size() + empty_rows); });
+      [&](size_t empty_rows) { decider.terms()->Append({}, empty_rows, all); });
   return all;
 }
 

@@ -192,6 +192,26 @@ TEST(Scorecard, AFewSeparableRowsGetNoErrors) {
   }
 }
 
+// A few reasons are searched for and many are sorted, and dense rows go by another way than sparse.
+TEST(Scorecard, ReasonsAreTheSameForAnyCountAndStorage) {
+  Random random(7);
+  for (const Values values : {Values::kBell, Values::kBinary}) {
+    const Case data = MakeCase(random, {300, 12, values, values == Values::kBell ? 3U : 2U});
+    const Model model = Train(data.view(), CardOptions()).model;
+    const Reasons all = FindReasons(model, data.view().features, 99);
+    ASSERT_EQ(all.count, 12);
+    ForEachStorage(data, [&](const Dataset& stored) {
+      const Reasons few = FindReasons(model, stored.features, 8);
+      for (size_t at = 0; at < few.reasons.size(); ++at) {
+        const Reason& expected = all.OfRow(at / 8)[at % 8];
+        ASSERT_EQ(few.reasons[at].name, expected.name);
+        ASSERT_EQ(few.reasons[at].number, data.row(at / 8)[expected.name]);
+        ASSERT_EQ(few.reasons[at].contribution, expected.contribution);
+      }
+    });
+  }
+}
+
 TEST(Scorecard, ReasonsAddUpToTheLeadOverTheTypicalRow) {
   Random random(6);
   for (const size_t classes : {size_t{2}, size_t{3}}) {
@@ -202,11 +222,11 @@ TEST(Scorecard, ReasonsAddUpToTheLeadOverTheTypicalRow) {
       const Explanation why = Explain(model, data.view().features, row);
       const double towards = classes == 2 && why.predicted == 0 ? -1 : 1;
       double sum = 0;
-      for (const Contribution& reason : reasons[row]) sum += reason.contribution;
+      for (const Reason& reason : reasons.OfRow(row)) sum += reason.contribution;
       EXPECT_NEAR(sum, why.score - why.baseline, 1e-12);
-      EXPECT_TRUE(std::ranges::is_sorted(reasons[row], std::greater(), [&](const auto& reason) {
-        return towards * reason.contribution;
-      }));
+      EXPECT_TRUE(std::ranges::is_sorted(
+          reasons.OfRow(row), std::greater(),
+          [&](const auto& reason) { return towards * reason.contribution; }));
     }
   }
 }

@@ -70,6 +70,18 @@ def test_one_model_everywhere_whose_reasons_name_the_words(classes, with_number,
     )
 
 
+def test_each_word_of_a_text_can_be_a_reason(write, model):
+    card = novikoff.train(messages(1500), output=model)
+    rows = pandas.DataFrame({"text": ["w1 Key1 w2", "Key0"]})
+    printed = fields("predict", model, write(rows.to_csv(index=False)), "--reasons", 3)["reasons"]
+    assert [len(own) for own in printed] == [3, 1]
+    values = card.reasons(rows, 3)[["value_1", "value_2", "value_3"]]
+    assert [row.dropna().tolist() for _, row in values.iterrows()] == [
+        [reason["value"] for reason in own] for own in printed
+    ]
+    assert values["value_1"].tolist() == ["key1", "key0"]
+
+
 @pytest.mark.parametrize("target", ["AVX2", "SSE4"])
 def test_the_same_bits_on_each_instruction_set(target, write, model, monkeypatch):
     path = write(messages(1500, 20, noise=0.2).to_csv(index=False))

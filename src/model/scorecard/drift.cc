@@ -26,16 +26,19 @@ void DriftWatch::Add(const Matrix& rows) {
   if (card == nullptr) return;
   line_rows_.resize(card->rows.size());
   other_rows_.resize(model_.feature_count);
-  const size_t stride = rows.rows / kMostSampledRows + 1;
+  // The sample thins out as the rows go by, since more of it would hardly change the index.
+  const size_t stride =
+      std::max(rows.rows / kMostSampledRows, static_cast<size_t>(rows_) / 4096) + 1;
   for (size_t first = 0; first < rows.rows; first += stride) {
     const size_t count = std::min(stride, rows.rows - first);
     ForEachCell(rows, first + Random::Mix(first) % count, {}, [&](size_t column, double cell) {
       const uint32_t line = ColumnLines(card->layout, column).Find(cell).line;
       (line == kNoLine ? other_rows_[column] : line_rows_[line]) += static_cast<double>(count);
     });
-    ++sampled_rows_;
+    squares_ += static_cast<double>(count * count);
   }
   rows_ += static_cast<double>(rows.rows);
+  if (rows_ > 0) sampled_rows_ = rows_ * rows_ / squares_;
 }
 
 // The sum over the lines of (q - p) log(q / p), for their shares p in training and q now, less what

@@ -27,6 +27,9 @@ class DriftWatch {
   std::vector<double> line_rows_;
   std::vector<double> other_rows_;
   double rows_ = 0;
+  // Each sampled row stands for some count of rows. The sum of their squares gives Kish's effective
+  // size of the sample.
+  double squares_ = 0;
   double sampled_rows_ = 0;
 };
 
