@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(
   novikoff
   VERSION 0.1.0
@@ -17,7 +17,11 @@ set(NOVIKOFF_SANITIZE "" CACHE STRING "What to pass to -fsanitize, such as addre
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "novikoff needs GCC 16, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+                      "Name another compiler in CXX; environment.yml has one, from conda-forge.")
+endif()
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -37,10 +41,6 @@ endif()
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_compile_options(-fno-semantic-interposition)
 endif()
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # GCC 12 raises this falsely on "text" + std::string (its bug 105329).
-  add_compile_options(-Wno-restrict)
-endif()
 if(NOVIKOFF_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -59,10 +59,9 @@ if(NOVIKOFF_CUDA)
     set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-real 90-real)
   endif()
   enable_language(CUDA)
+  # That is the newest that nvcc has. It reads only kernels.cu and what that includes.
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_EXTENSIONS OFF)
-  # CMake before 3.25.2, as in Debian 12, does not know the flag.
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   find_package(CUDAToolkit 12 REQUIRED)
   # The toolkit is often not on the loader's path.
   list(APPEND CMAKE_INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})

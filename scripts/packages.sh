@@ -1,15 +1,16 @@
 # shellcheck shell=bash
 # The system packages, by their Debian names, and how to get those that are missing.
+# GCC 16 and CMake 4.4 are newer than Debian 12's, so they must be on the PATH already.
 
 # shellcheck disable=SC2034
-build_packages=(g++ cmake ninja-build libhwy-dev libfmt-dev libfast-float-dev nlohmann-json3-dev
+build_packages=(ninja-build libc6-dev libhwy-dev libfmt-dev libfast-float-dev nlohmann-json3-dev
   libgmp-dev libutf8proc-dev libcli11-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev libzip-dev
   libpugixml-dev)
 # shellcheck disable=SC2034
 python_packages=(python3-venv python3-dev)
 # shellcheck disable=SC2034
-check_packages=(git libgtest-dev libbenchmark-dev clang libclang-rt-dev clang-format clang-tidy
-  shellcheck tidy chromium fonts-dejavu-core locales zstd time postgresql-15
+check_packages=(git libgtest-dev libbenchmark-dev clang-22 libclang-rt-22-dev clang-format-22
+  clang-tidy-22 shellcheck tidy chromium fonts-dejavu-core locales zstd time postgresql-15
   # Debian only recommends the other four, but eslint does not start without them.
   eslint node-chalk node-js-yaml node-strip-ansi node-text-table)
 # shellcheck disable=SC2034

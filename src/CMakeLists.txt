@@ -8,6 +8,7 @@ function(novikoff_layer name)
   if(layers)
     list(GET layers -1 previous)
     target_link_libraries(novikoff_${name} PUBLIC novikoff_${previous})
+    target_precompile_headers(novikoff_${name} REUSE_FROM novikoff_base)
   endif()
   set(layers ${layers} ${name} PARENT_SCOPE)
 endfunction()
@@ -15,9 +16,13 @@ endfunction()
 novikoff_layer(base fmt::fmt Threads::Threads FastFloat::fast_float novikoff::utf8proc
                nlohmann_json::nlohmann_json)
 target_include_directories(novikoff_base PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_compile_definitions(novikoff_base PRIVATE NOVIKOFF_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(base/parallel.cc PROPERTIES COMPILE_DEFINITIONS NOVIKOFF_VERSION="${PROJECT_VERSION}")
+# Parsing these takes longer than compiling most files.
+target_precompile_headers(
+  novikoff_base PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <numeric>
+  <optional> <ranges> <thread> <unordered_map> <variant> <vector> <fmt/format.h>)
 if(NOVIKOFF_POSIX)
-  target_compile_definitions(novikoff_base PRIVATE NOVIKOFF_POSIX)
+  set_source_files_properties(base/system.cc PROPERTIES COMPILE_DEFINITIONS NOVIKOFF_POSIX)
 endif()
 
 novikoff_layer(simd hwy::hwy)
@@ -40,7 +45,9 @@ if(NOVIKOFF_CUDA)
   add_library(novikoff_cuda_kernels OBJECT device/cuda/kernels.cu)
   set_target_properties(novikoff_cuda_kernels PROPERTIES COMPILE_OPTIONS "" UNITY_BUILD OFF)
   target_include_directories(novikoff_cuda_kernels PRIVATE . ${PROJECT_SOURCE_DIR}/include)
-  target_link_libraries(novikoff_device PUBLIC CUDA::toolkit)
+  target_link_libraries(novikoff_device PRIVATE CUDA::toolkit)
+  # clang-tidy reads these files in GCC's build, and cannot read GCC's precompiled headers.
+  set_target_properties(novikoff_device PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 else()
   file(GLOB sources device/cuda/*.cc)
   set_source_files_properties(${sources} PROPERTIES HEADER_FILE_ONLY ON)
@@ -62,6 +69,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86
   # GCC's generic tuning parks integers in vector registers and loads rows twice, which slows the
   # scan on AMD too. This asks for no other instruction set.
   set_property(SOURCE simd/rows/row_kernels.cc APPEND PROPERTY COMPILE_OPTIONS -mtune=icelake-server)
+  set_property(SOURCE simd/rows/row_kernels.cc PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 endif()
 target_compile_options(novikoff_train PRIVATE -fno-tree-slp-vectorize)
 
@@ -79,7 +87,7 @@ foreach(layer ${layers})
 endforeach()
 target_include_directories(novikoff PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_compile_features(novikoff PUBLIC cxx_std_20)
+target_compile_features(novikoff PUBLIC cxx_std_23)
 target_link_libraries(novikoff PRIVATE fmt::fmt hwy::hwy novikoff::gmp novikoff::utf8proc
                                        ${format_libraries} Threads::Threads)
 if(NOVIKOFF_CUDA)
@@ -106,6 +114,7 @@ if(NOVIKOFF_BUILD_CLI OR NOVIKOFF_BUILD_PYTHON)
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   add_library(novikoff_cli STATIC ${sources})
   target_link_libraries(novikoff_cli PRIVATE novikoff_core CLI11::CLI11)
+  target_precompile_headers(novikoff_cli REUSE_FROM novikoff_base)
 endif()
 if(NOVIKOFF_BUILD_CLI)
   add_executable(novikoff_program cli/main.cc)

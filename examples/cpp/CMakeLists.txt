@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(example CXX)
 
 # An installed novikoff, or with -DNOVIKOFF_GIT=URL one that is fetched and built here.

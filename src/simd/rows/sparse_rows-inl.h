@@ -49,10 +49,9 @@ class SparseRows {
           sum = QuickMulAdd(values_[k + i], weights[p][indices_[k + i]], sum);
         }
       }
-      k += count;
     };
     Doubles l1_norms = hn::Zero(kDoubles);
-    for (; k + kStep <= end; next += kStep) {
+    for (; k + kStep <= end; k += kStep, next += kStep) {
       __builtin_prefetch(values_ + next);
       __builtin_prefetch(indices_ + next);
       for (size_t lane = 0; lane < kStep; lane += kLanes) {
@@ -69,8 +68,12 @@ class SparseRows {
     if (k + 4 <= end) {
       l1_norm += (size(0) + size(1)) + (size(2) + size(3));
       add(4);
+      k += 4;
     }
-    for (; k < end; add(1)) l1_norm += size(0);
+    for (; k < end; ++k) {
+      l1_norm += size(0);
+      add(1);
+    }
     for (size_t p = 0; p < kPlanes; ++p) {
       dots[p] = sums[p][0] + sums[p][1];
       if constexpr (kChains == 4) dots[p] += sums[p][2] + sums[p][3];
