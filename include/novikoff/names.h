@@ -19,8 +19,8 @@ inline constexpr auto kNames<Algorithm> =
     std::to_array<std::string_view>({"averaged", "pla", "pocket", "dual", "voted", "fewest-errors",
                                      "scorecard", "adaline", "svm", "network"});
 template <>
-inline constexpr auto kNames<Activation> = std::to_array<std::string_view>({"relu", "tanh",
-                                                                            "logistic"});
+inline constexpr auto kNames<Activation> =
+    std::to_array<std::string_view>({"relu", "tanh", "logistic"});
 template <>
 inline constexpr auto kNames<Solver> = std::to_array<std::string_view>({"adam", "sgd"});
 template <>
@@ -31,19 +31,19 @@ inline constexpr auto kNames<ZeroScore> = std::to_array<std::string_view>({"mist
 template <>
 inline constexpr auto kNames<Scale> = std::to_array<std::string_view>({"none", "standard"});
 template <>
-inline constexpr auto kNames<KernelType> = std::to_array<std::string_view>({"linear", "poly", "rbf",
-                                                                            "precomputed"});
+inline constexpr auto kNames<KernelType> =
+    std::to_array<std::string_view>({"linear", "poly", "rbf", "precomputed"});
 template <>
 inline constexpr auto kNames<Device> = std::to_array<std::string_view>({"cpu", "cuda"});
 template <>
 inline constexpr auto kNames<StopReason> =
     std::to_array<std::string_view>({"converged", "max_epochs", "max_updates", "no_progress"});
 template <>
-inline constexpr auto kNames<Source> = std::to_array<std::string_view>({"array", "table",
-                                                                        "libsvm"});
+inline constexpr auto kNames<Source> =
+    std::to_array<std::string_view>({"array", "table", "libsvm"});
 template <>
-inline constexpr auto kNames<Role> = std::to_array<std::string_view>({"number", "category", "id",
-                                                                      "ignored", "label", "text"});
+inline constexpr auto kNames<Role> =
+    std::to_array<std::string_view>({"number", "category", "id", "ignored", "label", "text"});
 
 template <>
 inline constexpr auto kNames<Option> = std::to_array<std::string_view>(

@@ -8,10 +8,9 @@
 namespace novikoff::python {
 
 void BindExport(nb::module_& module) {
-  module.def("export_sql", [](const Model& model, const std::string& table,
-                              const std::vector<std::string>& keep) {
-    return ExportSql(model, {table, keep});
-  });
+  module.def("export_sql",
+             [](const Model& model, const std::string& table,
+                const std::vector<std::string>& keep) { return ExportSql(model, {table, keep}); });
   module.def("export_c", &ExportC);
   module.def("exported", &Exported);
   nb::class_<ExportedColumn>(module, "ExportedColumn")

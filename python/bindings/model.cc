@@ -39,8 +39,8 @@ void PredictRows(const Model& model, nb::handle given, const Output& out, Hardwa
   });
 }
 
-// out[i] = labels[codes[i]], as bytes, or false for long labels or a code out of range. NumPy's `take` would copy
-// each label by a call of its own.
+// out[i] = labels[codes[i]], as bytes, or false for long labels or a code out of range. NumPy's
+// `take` would copy each label by a call of its own.
 bool TakeLabels(const Output& labels, const Array<int32_t>& codes, const Output& out) {
   const size_t bytes = out.nbytes() / codes.size();
   const size_t count = labels.nbytes() / bytes;

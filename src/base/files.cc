@@ -110,7 +110,7 @@ void ThrowFileError(std::string_view action, const std::filesystem::path& path) 
 
 std::string ReadFile(const std::filesystem::path& path, size_t limit) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  struct stat status {};
+  struct stat status{};
   if (file.get() < 0 || fstat(file.get(), &status) != 0) ThrowFileError("read", path);
   std::string text;
   // A pipe has no size, so read on until a block comes back short.
@@ -128,7 +128,7 @@ std::string ReadFile(const std::filesystem::path& path, size_t limit) {
 }
 
 void WriteFileAtomically(const std::filesystem::path& path, std::string_view text) {
-  struct stat old {};
+  struct stat old{};
   const bool exists = stat(path.c_str(), &old) == 0;
   if (const int named = DescriptorNamedBy(path); named >= 0 || (exists && !S_ISREG(old.st_mode))) {
     // Opening a descriptor anew would write over the start of the log that it appends to.

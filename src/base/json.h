@@ -61,14 +61,17 @@ class JsonWriter {
     }
   }
   template <class Enum>
-  requires std::is_enum_v<Enum>
-  void Value(Enum value) { Value(NameOf(value)); }
+    requires std::is_enum_v<Enum>
+  void Value(Enum value) {
+    Value(NameOf(value));
+  }
   template <class T>
   void Value(const std::optional<T>& value) {
     value ? Value(*value) : Raw("null");
   }
   template <std::ranges::range Range>
-  requires(!std::convertible_to<Range, std::string_view>) void Value(const Range& values) {
+    requires(!std::convertible_to<Range, std::string_view>)
+  void Value(const Range& values) {
     Open('[', false);
     for (const auto& value : values) Value(value);
     Close(']');

@@ -75,7 +75,8 @@ inline Matrix SliceRows(Matrix matrix, size_t begin, size_t end) {
 // Asks for where a sparse row starts. It must be inlined, as GCC drops a call to a function that
 // does nothing but prefetch.
 [[gnu::always_inline]] inline void PrefetchOffset(const Matrix& matrix, size_t row) {
-  __builtin_prefetch(static_cast<const char*>(matrix.offsets) + row * (matrix.wide_offsets ? 8 : 4));
+  __builtin_prefetch(static_cast<const char*>(matrix.offsets) +
+                     row * (matrix.wide_offsets ? 8 : 4));
 }
 
 // Asks for the first values of a row of a row-major matrix.

@@ -41,8 +41,8 @@ void* OrExit(void* memory) {
 }
 
 bool IsSameFile(const std::string& input, const std::string& output) {
-  struct stat in {};
-  struct stat out {};
+  struct stat in{};
+  struct stat out{};
   return (input == "-" ? fstat(STDIN_FILENO, &in) : stat(input.c_str(), &in)) == 0 &&
          stat(output.c_str(), &out) == 0 && S_ISREG(out.st_mode) && in.st_dev == out.st_dev &&
          in.st_ino == out.st_ino;

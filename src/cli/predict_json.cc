@@ -49,7 +49,7 @@ struct Field {
   std::function<void(JsonWriter&, const Decisions&, size_t row)> write_item;
 };
 
-Field PerPlane(std::string_view key, std::vector<double> Predictions::*values, size_t planes) {
+Field PerPlane(std::string_view key, std::vector<double> Predictions::* values, size_t planes) {
   return {key, [=](JsonWriter& json, const Decisions& decisions, size_t row) {
             const std::span all(decisions.predictions.*values);
             planes == 1 ? json.Value(all[row]) : json.Value(all.subspan(row * planes, planes));

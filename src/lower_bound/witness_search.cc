@@ -209,7 +209,7 @@ void PackWitnesses(const MergedRows& merged, double reserve, BoundProgress& prog
   const std::vector<uint64_t> costs(merged.costs.begin(), merged.costs.end());
   WitnessTree all;
   for (WitnessTree& tree : RunSearches(merged, kSearches, progress.work_left - reserve, progress,
-                                       job, [&](WitnessSearch&search, size_t k) {
+                                       job, [&](WitnessSearch& search, size_t k) {
                                          std::vector<uint32_t> places;
                                          for (const uint32_t i : merged.places) {
                                            if (!are_shared_out || i % kSearches == k)
@@ -243,7 +243,7 @@ void BranchOnWitnesses(const MergedRows& merged, BoundProgress& progress, Job& j
     const uint64_t target = progress.bound + step;
     WitnessTree all = {"b", first.witnesses, kNever};
     for (WitnessTree& tree : RunSearches(merged, cases.size(), progress.work_left, progress, job,
-                                         [&](WitnessSearch&search, size_t k) {
+                                         [&](WitnessSearch& search, size_t k) {
                                            return search.Prove(cases[k].first, cases[k].second,
                                                                target);
                                          })) {

@@ -198,9 +198,7 @@ TEST(LowerBound, ATamperedProofIsRejected) {
            [](ErrorProof& p) { p.boxes.back().axes[1] = p.boxes.back().axes[0]; },
            [](ErrorProof& p) { p.boxes.pop_back(); },
            // One axis, along which every row is decided, leaves out nearly all hyperplanes.
-           [](ErrorProof& p) {
-             p.boxes = {{{}, {p.boxes.back().axes[1]}, {".", "."}}};
-           }}) {
+           [](ErrorProof& p) { p.boxes = {{{}, {p.boxes.back().axes[1]}, {".", "."}}}; }}) {
     ErrorProof tampered = proof;
     tamper(tampered);
     EXPECT_THROW(Verify(tampered, data.view()), DataError);

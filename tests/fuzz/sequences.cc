@@ -15,8 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, size_t size) {
       const std::string json = TaggerToJson(tagger);
       if (TaggerToJson(std::get<novikoff::Tagger>(novikoff::ModelOrTaggerFromJson(json))) != json)
         std::abort();
-      TagFile(
-          tagger, file, [](std::string_view) {}, context);
+      TagFile(tagger, file, [](std::string_view) {}, context);
       Explain(tagger, ReadSequences(file, tagger, false, context), 0);
     } catch (const novikoff::Error&) {
       // Refusing is a right answer.

@@ -94,7 +94,8 @@ void LinearScorer::PredictRange(size_t begin, size_t end, int32_t* classes, doub
     if (planes() > 1) {
       for (size_t i = 0; i < last - first; ++i)
         labels[i] = Decide(first + i, l1_norms[i], dots + i * planes());
-    } else if (!weight_kernels.sure_signs(l1_norms.data(), last - first, biases_[0], bound_, dots, labels)) {
+    } else if (!weight_kernels.sure_signs(l1_norms.data(), last - first, biases_[0], bound_, dots,
+                                          labels)) {
       for (size_t i = 0; i < last - first; ++i) {
         if (labels[i] < 0) labels[i] = DecideExactly(first + i, l1_norms[i], dots + i);
       }

@@ -71,8 +71,8 @@ HWY_INLINE int32_t ClearLeader(const double* scores, size_t size, double gap) {
 }
 
 template <class Rows>
-HWY_NOINLINE void TableScores(const Matrix& matrix, size_t begin, size_t end, const PlaneTable& table,
-                 double* scores, double* l1_norms) {
+HWY_NOINLINE void TableScores(const Matrix& matrix, size_t begin, size_t end,
+                              const PlaneTable& table, double* scores, double* l1_norms) {
   const Rows rows(matrix);
   const size_t stride = PaddedSize(table.planes);
   const double* biases = table.lines + matrix.columns * stride;

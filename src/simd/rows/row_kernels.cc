@@ -96,7 +96,7 @@ constexpr RowKernels kKernels = {&ScanRows<Rows>,
                                  &RangeDots<Rows, true>,
                                  &RangeDots<Rows, !Rows::kPortableIsSlow>,
                                  &ClearLeaders<Rows>,
-&TableScoresOfRow<Rows>,
+                                 &TableScoresOfRow<Rows>,
                                  &LosslessDot<Rows>,
                                  &AddRow<Rows>,
                                  &WellFormed<Rows>};

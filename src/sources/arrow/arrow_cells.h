@@ -112,8 +112,7 @@ template <class Number, class Text>
 void VisitValues(const ArrowType& type, const ArrowArray& array, size_t begin, size_t count,
                  const Number& number, const Text& text) {
   const auto each_text = [&](const auto& text_at) {
-    ForEachPresent(
-        array, begin, count, [&](size_t i, size_t at) { text(i, text_at(at)); }, text);
+    ForEachPresent(array, begin, count, [&](size_t i, size_t at) { text(i, text_at(at)); }, text);
   };
   switch (type.kind) {
     case ArrowType::Kind::kUnreadable:

@@ -20,7 +20,7 @@ class FileStream final : public ByteStream {
   explicit FileStream(const std::string& path)
       : ByteStream(path == "-" ? "standard input" : path),
         file_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
-    struct stat status {};
+    struct stat status{};
     if (file_.get() < 0 || fstat(file_.get(), &status) != 0) ThrowFileError("read", name());
     if (S_ISDIR(status.st_mode))
       throw FileError(EISDIR, fmt::format("cannot read {}: it is a folder", name()));

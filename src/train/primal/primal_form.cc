@@ -71,8 +71,9 @@ PrimalForm::PrimalForm(const Problem& problem, const Rule& rule, std::span<const
   ListActiveWeights();
   MeasureWeights();
   // On dense rows, keeping the table up to date would cost what it saves.
-  if (matrix_.is_sparse() && targets_.joint() && rule.promises().only_mistakes && !problem.has_penalty() &&
-      WeightTable::Pays(problem.features, targets_.planes) && Take(FastPath::kWeightTable)) {
+  if (matrix_.is_sparse() && targets_.joint() && rule.promises().only_mistakes &&
+      !problem.has_penalty() && WeightTable::Pays(problem.features, targets_.planes) &&
+      Take(FastPath::kWeightTable)) {
     table_.emplace(active_weights_.data(), std::vector<double>(targets_.planes), matrix_.columns,
                    problem.job);
   }
@@ -142,7 +143,8 @@ inline size_t PrimalForm::LookAhead(size_t position) const {
   const size_t last = scan_.readable - 1;
   const size_t ahead = std::min(position + scan_.lookahead, last);
   __builtin_prefetch(targets_.labels + scan_.label_rows[ahead]);
-  if (matrix_.is_sparse()) PrefetchOffset(matrix_, scan_.rows[std::min(ahead + scan_.lookahead, last)]);
+  if (matrix_.is_sparse())
+    PrefetchOffset(matrix_, scan_.rows[std::min(ahead + scan_.lookahead, last)]);
   return ahead;
 }
 

@@ -103,7 +103,7 @@ class CurveChoice {
     return trial;
   }
 
-  Trial Search(Trial best, double Trial::*variance) {
+  Trial Search(Trial best, double Trial::* variance) {
     for (int power = -8; power <= 8; power += 2) {
       Trial trial = best;
       trial.*variance = std::ldexp(1.0, power);
