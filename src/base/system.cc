@@ -32,7 +32,7 @@ size_t LeastInGroups(const std::filesystem::path& groups, const std::filesystem:
     const size_t first = line.find(':') + 1;
     const size_t second = line.find(':', first);
     const std::string controllers = line.substr(first, second - first);
-    if (!controllers.empty() && std::ranges::count(SplitAtCommas(controllers), controller) == 0)
+    if (!controllers.empty() && !std::ranges::contains(SplitAtCommas(controllers), controller))
       continue;
     for (std::filesystem::path group = line.substr(second + 1);; group = group.parent_path()) {
       least = std::min(least,

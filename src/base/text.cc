@@ -74,7 +74,7 @@ bool IsAscii(std::string_view text) {
 }
 
 bool IsText(std::string_view bytes) {
-  bool valid = bytes.find('\0') == std::string_view::npos;
+  bool valid = !bytes.contains('\0');
   if (!IsAscii(bytes))
     ForEachCharacter(bytes, [&](int32_t code, std::string_view) { valid = valid && code >= 0; });
   return valid;
@@ -130,7 +130,7 @@ bool KeyLess(const std::string& a, const std::string& b) {
 }
 
 bool IsMissingWord(std::string_view text) {
-  return text.size() <= 12 && std::ranges::count(kMissingWords, Fold(text)) > 0;
+  return text.size() <= 12 && std::ranges::contains(kMissingWords, Fold(text));
 }
 
 std::string CharacterText(int32_t code) {

@@ -140,7 +140,7 @@ void CheckOutputs(const Arguments& arguments) {
     }
     std::error_code ignored;
     const fs::path path = fs::weakly_canonical(fs::absolute(output), ignored);
-    if (std::count(outputs.begin(), outputs.end(), path) > 0)
+    if (std::ranges::contains(outputs, path))
       throw OptionError(fmt::format("two outputs are both named {}", output));
     outputs.push_back(path);
     if (fs::is_directory(output, ignored))

@@ -38,7 +38,7 @@ class CsvLines {
     }
     // A program that reads by name must not take a kept column for one of ours.
     for (std::string name : decider_.reader().kept_names()) {
-      while (std::ranges::count(names, name) > 0) name += "_kept";
+      while (std::ranges::contains(names, name)) name += "_kept";
       names.push_back(name);
     }
     return names;

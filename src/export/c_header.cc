@@ -155,13 +155,12 @@ std::string ConstantName(std::string_view text) {
 // A question mark is escaped because two of them begin a trigraph, and $ and @ because Prefixed
 // would replace them.
 std::string StringLiteral(std::string_view text) {
-  if (text.find('\0') != std::string_view::npos)
+  if (text.contains('\0'))
     throw DataError(
         fmt::format("{} has a NUL character, which a C string cannot hold", Quoted(text)));
   std::string literal = "\"";
   for (const char c : text) {
-    const bool is_plain =
-        c >= ' ' && c <= '~' && std::string_view("\"\\?$@").find(c) == std::string_view::npos;
+    const bool is_plain = c >= ' ' && c <= '~' && !std::string_view("\"\\?$@").contains(c);
     literal += is_plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<uint8_t>(c));
   }
   return literal + '"';
@@ -224,8 +223,8 @@ std::string ColumnTables(const ExportedModel& model) {
         sorted.size() + column.knots.size(), line, line + column.points.size() / planes - 1));
     for (const auto& [word, own] : sorted)
       spellings.push_back(fmt::format("{{{}, {}}}", StringLiteral(word), own));
-    knots.insert(knots.end(), column.knots.begin(), column.knots.end());
-    points.insert(points.end(), column.points.begin(), column.points.end());
+    knots.append_range(column.knots);
+    points.append_range(column.points);
   }
   return ArrayOf("$_column $_columns", columns) +
          ArrayOf("$_spelling $_spellings", spellings, 1, "{\"\", 0}") +

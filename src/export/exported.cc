@@ -33,7 +33,7 @@ void AddSpellings(const Column& source, const Schema& schema, const ExportedMode
   std::vector<std::string> words = source.categories;
   for (const std::string& category : source.categories)
     column.keeps_case = !folded.insert(Fold(category)).second || column.keeps_case;
-  words.insert(words.end(), model.missing_words.begin(), model.missing_words.end());
+  words.append_range(model.missing_words);
   words.insert(words.end(), {"NA", "N/A", "#N/A", "<NA>", "NaN", "NULL", "true", "yes", "y", "t",
                              "1", "false", "no", "n", "f", "0"});
   for (size_t k = 0, count = words.size(); k < count; ++k)

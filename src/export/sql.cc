@@ -23,7 +23,7 @@ constexpr size_t kMostSqlClasses = 256;
 constexpr std::string_view kFence = "LIMIT 1000000000000000000 OFFSET 0";
 
 std::string Enclosed(std::string_view text, char quote) {
-  if (text.find('\0') != std::string_view::npos)
+  if (text.contains('\0'))
     throw DataError(fmt::format("{} has a NUL character, which SQL cannot hold", Quoted(text)));
   std::string enclosed(1, quote);
   for (const char c : text) enclosed.append(c == quote ? 2 : 1, c);
@@ -73,7 +73,7 @@ std::string CleanCell(const ExportedModel& model, const ExportedColumn& column) 
   Texts words;
   for (const std::string& word : model.missing_words) words.push_back(Spelled(word, false));
   for (const char* nan : {"'nan'", "'-nan'"}) {
-    if (std::ranges::count(words, nan) == 0) words.emplace_back(nan);
+    if (!std::ranges::contains(words, nan)) words.emplace_back(nan);
   }
   std::string number = fmt::format("CAST({} AS DOUBLE PRECISION)", cell);
   for (const double code : model.missing_numbers)
@@ -185,7 +185,7 @@ std::string ExportSql(const Model& source, const SqlOptions& options) {
   for (std::string name : options.keep) {
     kept.push_back(fmt::format("k{}", kept.size()));
     read.push_back(fmt::format("t.{} AS {}", Identifier(name), kept.back()));
-    while (std::ranges::count(taken, LowerAscii(name)) > 0) name += "_kept";
+    while (std::ranges::contains(taken, LowerAscii(name))) name += "_kept";
     taken.push_back(LowerAscii(name));
     named.push_back(fmt::format("{} AS {}", kept.back(), Identifier(name)));
   }

@@ -217,7 +217,7 @@ std::vector<double> FindPlaneFor(const MergedRows& merged, std::vector<uint32_t>
     std::erase_if(places, [&, own = std::vector<double>(axes.size())](uint32_t place) mutable {
       Project(merged, place, axes, own.data());
       const bool is_zero = std::ranges::count(own, 0) == std::ssize(own);
-      if (!is_zero) leads.insert(leads.end(), own.begin(), own.end());
+      if (!is_zero) leads.append_range(own);
       return is_zero;
     });
     if (places.empty()) break;

@@ -99,7 +99,7 @@ Predictor ReadPlanes(const JsonValue& root, size_t columns) {
   for (const JsonValue& plane : root["weights"].Items()) {
     const std::vector<double> weights = plane.Numbers();
     if (weights.size() != columns) plane.Fail("one per feature in each plane");
-    linear.weights.insert(linear.weights.end(), weights.begin(), weights.end());
+    linear.weights.append_range(weights);
   }
   linear.biases = root["biases"].Numbers();
   return linear;

@@ -59,7 +59,7 @@ LinearModel WarmStart(const Model& model, const Encoder& encoder) {
     const auto found = unmatched.lower_bound(MatchKey(names[j]));
     if (found == unmatched.end() || found->first != MatchKey(names[j])) {
       // A category or an index may be absent from these rows, but a column may not.
-      if (schema.source == Source::kLibsvm || names[j].find('=') != std::string::npos) continue;
+      if (schema.source == Source::kLibsvm || names[j].contains('=')) continue;
       throw DataError(fmt::format("the starting model has the feature {}, which the data lacks",
                                   Quoted(names[j])));
     }

@@ -74,9 +74,7 @@ Predictions Predict(const Model& model, const TableSource& source, const Context
   Job job(context);
   job.Begin("Scoring");
   Predictions all;
-  const auto append = [](auto& to, const auto& from) {
-    to.insert(to.end(), from.begin(), from.end());
-  };
+  const auto append = [](auto& to, const auto& from) { to.append_range(from); };
   Decider(model, source, {}, 0, job)
       .Read(
           [&](Decisions decisions) {

@@ -38,7 +38,7 @@ class Given {
 
   // The text's place among the option's choices. `signs` has a character that may stand for each.
   size_t Choice(std::string_view signs = {}) const {
-    if (text_.size() == 1 && signs.find(text_) != std::string_view::npos) return signs.find(text_);
+    if (text_.size() == 1 && signs.contains(text_)) return signs.find(text_);
     const std::vector<std::string_view> words = ChoicesOf(option_);
     const auto found = std::ranges::find(words, text_);
     if (found == words.end())
@@ -103,7 +103,7 @@ bool MeansAveraged(Option option, std::string_view text) {
   constexpr std::array kOptions = {Option::kKernel, Option::kMargin,    Option::kEta,
                                    Option::kScale,  Option::kInit,      Option::kNoBias,
                                    Option::kOrder,  Option::kZeroScore, Option::kTrace};
-  return std::ranges::count(kOptions, option) > 0 && text != "no";
+  return std::ranges::contains(kOptions, option) && text != "no";
 }
 
 // What a line without `--algorithm` means, once it has this option too.
@@ -173,7 +173,7 @@ void CheckFitsTagger(const Settings& settings) {
   const std::array fitting = {own,           Option::kEncoding,  Option::kLabel, Option::kMargin,
                               Option::kSeed, Option::kMaxEpochs, Option::kCv};
   for (const Option option : settings.given) {
-    if (std::ranges::count(fitting, option) == 0)
+    if (!std::ranges::contains(fitting, option))
       throw OptionError(fmt::format("{} does not go with {}", Mention(option),
                                     settings.tokens ? Mention(own) : "a model of sequences"));
   }

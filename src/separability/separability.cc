@@ -204,7 +204,7 @@ std::optional<Model> SeparatorModel(const Certificate& certificate) {
   LinearModel planes;
   for (const Separability& result : certificate.results) {
     if (result.separable != true) return std::nullopt;
-    planes.weights.insert(planes.weights.end(), result.weights.begin(), result.weights.end());
+    planes.weights.append_range(result.weights);
     planes.biases.push_back(result.bias);
   }
   return Model{certificate.feature_count, certificate.class_count, true, planes,

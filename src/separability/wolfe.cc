@@ -101,8 +101,7 @@ void Wolfe<Number>::Solve(const Matrix& points, size_t warm) {
       }
     }
     Spend(static_cast<double>(points.rows) * RowWork(points) / 4);
-    if (least >= square_ * (1 - 1e-11) || std::count(corral_.begin(), corral_.end(), worst) > 0 ||
-        !Enter(worst))
+    if (least >= square_ * (1 - 1e-11) || std::ranges::contains(corral_, worst) || !Enter(worst))
       break;
     const Number before = square_;
     WalkToAffineMinimum();

@@ -33,7 +33,7 @@ void WorkingSet::Add(RowList rows) {
     if (points_.sparse) points_.EndRow();
   }
   points_.columns = columns_.size();
-  rows_.insert(rows_.end(), rows.begin(), rows.end());
+  rows_.append_range(rows);
   members_.insert(rows.begin(), rows.end());
 }
 

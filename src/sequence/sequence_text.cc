@@ -39,8 +39,7 @@ void SplitFields(std::string_view line, bool at_tabs, Fields& fields) {
 // have the wrong count of fields or look like "# id = 1".
 bool IsRemark(std::string_view line, bool is_between, bool is_ragged) {
   if (line[0] != '#') return line.starts_with("-DOCSTART-");
-  return is_between &&
-         (is_ragged || line.starts_with("# id ") || line.find(" = ") != std::string_view::npos);
+  return is_between && (is_ragged || line.starts_with("# id ") || line.contains(" = "));
 }
 
 bool IsDigits(std::string_view text) {
@@ -65,7 +64,7 @@ std::pair<Fields, bool> SampleLines(std::string_view sample, bool skips_hashes =
 // A table's rows have the same count of commas, or a number for each feature under a header.
 bool LooksLikeTable(const Fields& lines, bool has_tabs) {
   for (const char mark : {',', ';'}) {
-    const auto marks = [&](std::string_view line) { return std::ranges::count(line, mark) > 0; };
+    const auto marks = [&](std::string_view line) { return std::ranges::contains(line, mark); };
     if (lines.size() > 1 && std::ranges::all_of(lines, marks)) return true;
   }
   Fields fields;
@@ -89,7 +88,7 @@ double ShareOfLines(const Fields& lines, bool has_tabs, const Test& test) {
 }
 
 bool IsTagOf(const Tagger& tagger, std::string_view field) {
-  return std::ranges::count(tagger.tags, field) > 0;
+  return std::ranges::contains(tagger.tags, field);
 }
 
 // Whether the lines are each a word, or a word and something like a tag, and not sentences. A
@@ -186,8 +185,7 @@ SequenceLayout FindSequenceLayout(std::string name, std::string_view sample, Tok
   if (kind == TokenKind::kFeatures)
     fail("the model takes the features that a program gave it, and no file");
   layout.has_tabs =
-      2 * std::ranges::count_if(
-              lines, [](auto line) { return line.find('\t') != std::string_view::npos; }) >
+      2 * std::ranges::count_if(lines, [](auto line) { return line.contains('\t'); }) >
       std::ssize(lines);
   std::map<size_t, size_t> counts = {
       {tagger == nullptr ? 2 : tagger->columns + (with_tags ? 1 : 0), 0}};

@@ -27,7 +27,7 @@ std::vector<std::string> TagsFor(const Sequences& sequences, const Tagger* start
   if (sequences.kind() == TokenKind::kCharacters) tags = {"B", "I", "E", "S"};
   if (start != nullptr) tags = start->tags;
   for (const auto& [count, name] : counted) {
-    if (std::ranges::count(tags, name) == 0) tags.push_back(name);
+    if (!std::ranges::contains(tags, name)) tags.push_back(name);
   }
   if (tags.size() > kMostTags)
     throw DataError(Code::kOverLimit, fmt::format("there are over {} different tags", kMostTags));

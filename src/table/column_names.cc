@@ -83,7 +83,7 @@ std::vector<std::string> WordsOf(const std::string& name) {
   for (const char c : name) {
     const bool follows_lower = !spaced.empty() && spaced.back() >= 'a' && spaced.back() <= 'z';
     if (c >= 'A' && c <= 'Z' && follows_lower) spaced += ',';
-    spaced += std::string_view(" _-.").find(c) == std::string_view::npos ? c : ',';
+    spaced += !std::string_view(" _-.").contains(c) ? c : ',';
   }
   std::vector<std::string> words;
   for (const std::string_view word : SplitAtCommas(spaced)) {
@@ -114,7 +114,7 @@ void CheckLabelsFit(const Schema& schema, const Positions& positions, const Sour
   // One word or a zero only holds the label's place, and so does an ID where the label comes first.
   const auto is_placeholder = [&](const std::string& cell) {
     const auto has_it = [&](const Column& column) {
-      return std::ranges::count(column.categories, cell) > 0;
+      return std::ranges::contains(column.categories, cell);
     };
     return ReadingsOf(cell).is_number() ? sample.size() > 2 && (cell == "0" || cell == "-1")
                                         : std::ranges::none_of(schema.columns, has_it);
@@ -168,7 +168,7 @@ bool NamesAnId(const std::string& name, size_t column) {
       (column == 0 && first_names.contains(key)))
     return true;
   const std::vector<std::string> words = WordsOf(name);
-  return std::ranges::count(words, "id") > 0 && words[0] != "has";
+  return std::ranges::contains(words, "id") && words[0] != "has";
 }
 
 size_t CountFeatureColumns(const Schema& schema) {

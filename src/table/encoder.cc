@@ -185,7 +185,7 @@ OwnedMatrix EncodeCells(const Schema& schema, MatrixBuffer& cells, const CellMap
   const std::span<const FeatureBlock> blocks = features.blocks();
   std::vector<StandIn> stand_ins(blocks.size());
   for (size_t k = 0; k < blocks.size(); ++k) {
-    if (blocks[k].encoding == Encoding::kOneHot && std::ranges::count(map.codes[k], -1) > 0)
+    if (blocks[k].encoding == Encoding::kOneHot && std::ranges::contains(map.codes[k], -1))
       stand_ins[k] = StandInFor(blocks[k], schema.means);
   }
   // A sparse value takes half as much again as a dense one.

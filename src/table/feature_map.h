@@ -38,7 +38,7 @@ inline bool GivesFeatures(const Column& column) {
 }
 
 inline bool HasText(const Schema& schema) {
-  return std::ranges::count(schema.columns, Role::kText, &Column::role) > 0;
+  return std::ranges::contains(schema.columns, Role::kText, &Column::role);
 }
 
 class FeatureMap {

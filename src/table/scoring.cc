@@ -17,7 +17,7 @@ namespace novikoff {
 namespace {
 
 bool HasLabelColumn(const Schema& schema) {
-  return std::ranges::count(schema.columns, Role::kLabel, &Column::role) > 0;
+  return std::ranges::contains(schema.columns, Role::kLabel, &Column::role);
 }
 
 // A model that was given its labels apart reads a table of its columns, with the label last.
@@ -126,7 +126,7 @@ void ScoringReader::PlanColumns(const ScoringOptions& options, bool knows_its_la
 
 void ScoringReader::PlanKept(const std::vector<std::string>& names) {
   for (const size_t column : FindColumns(plan_.layout, names, Option::kKeep)) {
-    if (column == id_ || std::ranges::count(kept_, column) > 0) continue;
+    if (column == id_ || std::ranges::contains(kept_, column)) continue;
     kept_.push_back(column);
     kept_names_.push_back(plan_.layout.names[column]);
     Use& use = plan_.uses[column];

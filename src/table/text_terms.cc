@@ -177,7 +177,7 @@ TermFinder::TermFinder(const Column& column) : numbers_(column.terms.size()) {
     numbers_.Insert(HashOfTerm(column.terms[k]), k);
     const double rarity =
         static_cast<double>(column.text_rows + 1) / static_cast<double>(column.term_rows[k] + 1);
-    const bool is_pair = column.terms[k].find(' ') != std::string::npos;
+    const bool is_pair = column.terms[k].contains(' ');
     weights_.push_back((1 + Log(rarity)) * (is_pair ? kWeightOfPair : 1));
   }
 }

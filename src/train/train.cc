@@ -126,9 +126,8 @@ TrainResult RunOneVsRest(const Problem& problem, TrainState& state, const Tracer
   state.l1_applied.clear();
   for (size_t group = 0; group < results.size(); ++group) {
     const TrainState& own = states[group];
-    state.coefficients.insert(state.coefficients.end(), own.coefficients.begin(),
-                              own.coefficients.end());
-    state.l1_applied.insert(state.l1_applied.end(), own.l1_applied.begin(), own.l1_applied.end());
+    state.coefficients.append_range(own.coefficients);
+    state.l1_applied.append_range(own.l1_applied);
     state.l1_due = std::max(state.l1_due, own.l1_due);
     state.visits = std::max(state.visits, own.visits);
     state.epochs = std::max(state.epochs, own.epochs);

@@ -256,7 +256,7 @@ TEST(FastPaths, OneVsRestEqualsSeparateProblems) {
     binary.class_count = 2;
     for (int32_t& label : binary.labels) label = static_cast<int32_t>(label == k);
     const LinearModel plane = PrimalReference(binary, options, {}).Result();
-    expected.weights.insert(expected.weights.end(), plane.weights.begin(), plane.weights.end());
+    expected.weights.append_range(plane.weights);
     expected.biases.push_back(plane.biases[0]);
   }
   options.one_vs_rest = true;

@@ -44,7 +44,7 @@ GramSources<T>::GramSources(const GramLayout& layout)
 
 template <Real T>
 void GramSources<T>::Append(const RowScaler& scaler, RowList rows) {
-  ids_.insert(ids_.end(), rows.begin(), rows.end());
+  ids_.append_range(rows);
   if (layout_.precomputed()) return;
   scaler.Append(rows, rows_);
   constexpr bool kIsFloat = std::is_same_v<T, float>;

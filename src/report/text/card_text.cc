@@ -46,7 +46,7 @@ std::string CutOffsText(const Roc& roc, const Evaluation& evaluation, double own
       {own_threshold, counts.right, counts.predicted - counts.right}};
   std::ranges::copy_if(roc.cut_offs, std::back_inserter(outcomes), [&](const CutOffOutcome& other) {
     const uint64_t flagged = other.true_positives + other.false_positives;
-    return std::ranges::count(kShown, other.threshold) > 0 && flagged > 0 &&
+    return std::ranges::contains(kShown, other.threshold) && flagged > 0 &&
            Share(flagged, evaluation.rows) < 0.95 &&
            std::abs(other.threshold - own_threshold) > 1e-9;
   });

@@ -9,8 +9,7 @@ std::string CsvCell(std::string_view text) {
   // Folding shows the full-width forms, which some spreadsheets take for a formula too.
   const std::string start = Fold(cell);
   const bool is_harmless = cell == "+" || cell == "-" || ParsePlainNumber(cell);
-  if (!start.empty() && std::string_view("=+-@").find(start[0]) != std::string_view::npos &&
-      !is_harmless)
+  if (!start.empty() && std::string_view("=+-@").contains(start[0]) && !is_harmless)
     cell.insert(0, "'");
   if (cell.find_first_of(",;\"") == std::string::npos) return cell;
   std::string quoted = "\"";

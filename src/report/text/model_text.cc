@@ -25,7 +25,7 @@ std::string ConfusionText(const Evaluation& evaluation, const std::vector<std::s
   if (classes.size() > 30) return "";
   TextTable table("lr");
   std::vector<std::string> heading = {"True \\ predicted"};
-  heading.insert(heading.end(), classes.begin(), classes.end());
+  heading.append_range(classes);
   table.AddRow(heading);
   for (size_t truth = 0; truth < classes.size(); ++truth) {
     std::vector<std::string> cells = {classes[truth]};

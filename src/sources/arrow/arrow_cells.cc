@@ -40,8 +40,7 @@ ArrowType::ArrowType(const ArrowSchema& schema) {
     kind = Kind::kNull;
   } else if (format == "b") {
     kind = Kind::kFlag;
-  } else if (format.size() == 1 &&
-             std::string_view("cCsSiIlLfg").find(format) != std::string_view::npos) {
+  } else if (format.size() == 1 && std::string_view("cCsSiIlLfg").contains(format)) {
     kind = Kind::kNumber;
     stored = format[0];
   } else if (format == "u" || format == "U") {

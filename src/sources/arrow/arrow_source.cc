@@ -233,7 +233,7 @@ Layout LayoutOf(Batches& batches, const ArrowOptions& options, const Schema* mod
     layout.names.push_back(is_named ? std::string(Trim(column->name))
                                     : fmt::format("x{}", layout.width() + 1));
   }
-  const bool has_numbers = std::ranges::count(layout.types, DeclaredType::kNumber) > 0;
+  const bool has_numbers = std::ranges::contains(layout.types, DeclaredType::kNumber);
   const auto unproved = [&](const MarkEvidence& column) {
     if (model != nullptr) return model->decimal_comma ? DecimalMark::kComma : DecimalMark::kPoint;
     // A reader that made numbers of other columns, and left 1.234 as text, took it for no number.

@@ -24,7 +24,7 @@ std::string_view View(const Buffer<char>& text) { return {text.data(), text.size
 }
 
 void CheckIsText(const std::string& name, std::string_view start) {
-  if (start.find('\0') == std::string_view::npos) return;
+  if (!start.contains('\0')) return;
   throw DataError(
       Code::kBadFile,
       fmt::format(

@@ -44,9 +44,8 @@ CellEvidence WeighCell(const std::string& cell, const std::vector<const Cells*>&
     if (number) numbers.push_back(*number);
   }
   evidence.over_numbers = 2 * numbers.size() > present;
-  evidence.recurs = evidence.number
-                        ? std::count(numbers.begin(), numbers.end(), *evidence.number) > 0
-                        : counts.contains(Fold(cell));
+  evidence.recurs = evidence.number ? std::ranges::contains(numbers, *evidence.number)
+                                    : counts.contains(Fold(cell));
   evidence.over_repeats =
       counts.size() >= 2 && std::none_of(counts.begin(), counts.end(),
                                          [](const auto& entry) { return entry.second == 1; });

@@ -111,7 +111,7 @@ Split SplitSample(std::string_view sample, std::optional<char> separator) {
   Split best;
   std::tuple<double, size_t> best_regularity = {0, 0};
   for (const char candidate : kSeparators) {
-    if (candidate != kBlanks && sample.find(candidate) == std::string_view::npos) continue;
+    if (candidate != kBlanks && !sample.contains(candidate)) continue;
     Split split = SplitWith(sample, candidate);
     const auto regularity = Regularity(split);
     if (regularity <= best_regularity) continue;

@@ -89,7 +89,7 @@ size_t LibsvmParser::Parse(CellReader& cells) {
 
 const char* LibsvmParser::ParseLabel(const char* at, CellReader& cells) const {
   const std::string_view token = TokenAt(at);
-  const bool has_label = token.find(':') == std::string_view::npos;
+  const bool has_label = !token.contains(':');
   if (plan_.has_labels) {
     const size_t known = cells.labels.size();
     cells.batch.labels.push_back(cells.labels.Add(token, line_));
@@ -97,8 +97,7 @@ const char* LibsvmParser::ParseLabel(const char* at, CellReader& cells) const {
     if (is_new && !IsText(token)) Fail(token, NotUtf8(token));
     if (is_new && (!has_label || plan_.missing.Has(token)))
       Fail(token, "the label is missing; each line must start with one");
-    if (is_new && token.find(',') != std::string_view::npos)
-      Fail(token, "a row can have only one label");
+    if (is_new && token.contains(',')) Fail(token, "a row can have only one label");
   }
   return has_label ? at + token.size() : at;
 }
@@ -204,11 +203,9 @@ bool LooksLikeLibsvm(std::string_view sample) {
     const bool starts_with_number = ParsePlainNumber(TokenAt(at)).has_value();
     for (bool is_label = true; !EndsRow(*at); is_label = false) {
       const std::string_view token = TokenAt(at);
-      const bool is_entry =
-          IsEntry(token) || (starts_with_number && token.find(':') != std::string_view::npos);
+      const bool is_entry = IsEntry(token) || (starts_with_number && token.contains(':'));
       entries += static_cast<size_t>(is_entry);
-      others += static_cast<size_t>(!is_entry &&
-                                    (!is_label || token.find(';') != std::string_view::npos));
+      others += static_cast<size_t>(!is_entry && (!is_label || token.contains(';')));
       at = SkipBlanks(at + token.size());
     }
   }

@@ -180,7 +180,7 @@ void CellReader::FindMissingNumbers() {
   if (numbers.empty() || plan_.layout.is_indexed) return;
   Buffer<double>& cells = batch.cells.values;
   for (size_t at = 0; at < cells.size(); ++at) {
-    if (std::ranges::count(numbers, cells[at]) > 0)
+    if (std::ranges::contains(numbers, cells[at]))
       cells[at] = WordCell(words[at % plan_.slot_count].Add("", last_line));
   }
 }

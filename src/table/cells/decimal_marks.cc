@@ -14,8 +14,7 @@ void MarkEvidence::Add(const std::string& cell) {
   point = point || (readings.with_point && !readings.with_comma);
   comma = comma || (readings.with_comma && !readings.with_point);
   ambiguous = ambiguous || readings.is_ambiguous();
-  ambiguous_point =
-      ambiguous_point || (readings.is_ambiguous() && cell.find('.') != std::string::npos);
+  ambiguous_point = ambiguous_point || (readings.is_ambiguous() && cell.contains('.'));
   whole = whole || (readings.with_point && readings.with_point == readings.with_comma);
   words = words || (!cell.empty() && !readings.is_number());
 }
@@ -34,7 +33,7 @@ void FindDecimalMarks(Layout& layout,
     if (layout.types[j] != DeclaredType::kNone) continue;
     for (const Cells& row : layout.sample) {
       // Once a point is proved, only a cell with a comma can add anything.
-      if (!columns[j].point || row[j].find(',') != std::string::npos) columns[j].Add(row[j]);
+      if (!columns[j].point || row[j].contains(',')) columns[j].Add(row[j]);
     }
     table.point = table.point || columns[j].point;
     table.comma = table.comma || columns[j].comma;

@@ -24,7 +24,7 @@ class MissingWords {
   bool Has(std::string_view text) const {
     if (is_usual_) return IsMissingWord(text);
     const std::string key = MatchKey(text);
-    return key.empty() || std::ranges::count(keys_, key) > 0;
+    return key.empty() || std::ranges::contains(keys_, key);
   }
   // Those that are numbers, such as -9999.
   const std::vector<double>& numbers() const { return numbers_; }

@@ -44,8 +44,7 @@ std::string Simplify(std::string_view text, int32_t& unit) {
       simple += '_';
     } else if (code == 0x066B) {
       simple += '.';
-    } else if (code < 0x80 && std::string_view("+-.,()e").find(static_cast<char>(code)) !=
-                                  std::string_view::npos) {
+    } else if (code < 0x80 && std::string_view("+-.,()e").contains(static_cast<char>(code))) {
       simple += static_cast<char>(code);
     } else {
       return {};

@@ -90,7 +90,7 @@ void MarkPositives(const std::vector<std::string>& items, const std::string& nam
       classes[static_cast<size_t>(find(label))].number = 1;
     }
   }
-  if (std::ranges::count(classes, 0, &Class::number) > 0) return;
+  if (std::ranges::contains(classes, 0, &Class::number)) return;
   throw DataError(Code::kBadLabel,
                   fmt::format("{} names every label in {}, so no class is left to tell them from",
                               Mention(Option::kPositive), name),

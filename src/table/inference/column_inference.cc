@@ -93,7 +93,7 @@ class ColumnInference : public Inference {
       if (std::exchange(uses[column], Use::kNumbers) != Use::kWords) continue;
       throw OptionError(fmt::format(
           "{} cannot be in both {} and {}", layout().ColumnName(column), Mention(Option::kNumeric),
-          Mention(std::ranges::count(texts, column) > 0 ? Option::kText : Option::kCategorical)));
+          Mention(std::ranges::contains(texts, column) ? Option::kText : Option::kCategorical)));
     }
     for (const size_t column : FindColumns(layout(), options_.ignore, Option::kIgnore)) {
       uses[column] = Use::kSkip;
@@ -124,7 +124,7 @@ class ColumnInference : public Inference {
       if (!plan_.HasSlot(column)) continue;
       ColumnSurvey& survey = surveys_[plan_.slots[column]];
       if (uses[column] == Use::kWords)
-        survey.declared = std::ranges::count(texts, column) > 0 ? Role::kText : Role::kCategory;
+        survey.declared = std::ranges::contains(texts, column) ? Role::kText : Role::kCategory;
       if (uses[column] == Use::kNumbers ||
           (is_matrix && layout().types[column] == DeclaredType::kNumber))
         survey.declared = Role::kNumber;

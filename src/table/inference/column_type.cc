@@ -54,10 +54,10 @@ bool IsDate(const std::string& text) {
   return is_time || is_month ||
          std::ranges::any_of(kShapes,
                              [&](std::string_view start) { return shape.starts_with(start); }) ||
-         (shape.find('9') != std::string::npos && NamesAMonth(text));
+         (shape.contains('9') && NamesAMonth(text));
 }
 
-bool IsSentence(const std::string& text) { return std::count(text.begin(), text.end(), ' ') >= 4; }
+bool IsSentence(const std::string& text) { return std::ranges::count(text, ' ') >= 4; }
 
 // What stands around the number in "12 kg", "USD 12" or "(12". Empty for other text, such as "A12".
 std::string UnitOf(const std::string& text) {

@@ -140,8 +140,8 @@ std::string DoubtLabel(const LabelColumn& label, size_t class_count) {
   const Layout& layout = label.plan.layout;
   const size_t last = layout.width() - 1;
   if (label.column < last && label.plan.HasSlot(last) &&
-      std::ranges::count(FindLikelyLabels(label.plan, label.column, label.rows), last,
-                         &LikelyLabel::column) > 0) {
+      std::ranges::contains(FindLikelyLabels(label.plan, label.column, label.rows), last,
+                            &LikelyLabel::column)) {
     return fmt::format("the label is {}, by its name; if it should be the last column, {}, use {}",
                        layout.ColumnName(label.column), Quoted(layout.names[last]),
                        Mention(Option::kLabel));

@@ -215,8 +215,8 @@ TrainResult TrainSvm(const Problem& problem, const TrainOptions& options, const 
   std::vector<double> flat;
   for (size_t plane = 0; plane < planes; ++plane) {
     const TrainResult& own = results[plane];
-    flat.insert(flat.end(), coefficients[plane].begin(), coefficients[plane].end());
-    total.alpha.insert(total.alpha.end(), own.alpha.begin(), own.alpha.end());
+    flat.append_range(coefficients[plane]);
+    total.alpha.append_range(own.alpha);
     total.updates += own.updates;
     total.epochs = std::max(total.epochs, own.epochs);
     if (own.stop_reason != StopReason::kConverged) total.stop_reason = own.stop_reason;

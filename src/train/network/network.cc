@@ -18,7 +18,7 @@ constexpr double kMostNetworkWeights = 1e8;
 // Glorot and Bengio's uniform weights, which keep the signal's size from layer to layer.
 NetworkModel RandomNetwork(const Problem& problem, const NetworkOptions& options) {
   std::vector<size_t> sizes = {problem.features.columns};
-  sizes.insert(sizes.end(), options.hidden.begin(), options.hidden.end());
+  sizes.append_range(options.hidden);
   sizes.push_back(problem.targets.planes);
   double count = 0;
   for (size_t index = 1; index < sizes.size(); ++index) {

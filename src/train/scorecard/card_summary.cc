@@ -103,7 +103,7 @@ void CardSummary::Merge(CardSummary other) {
     own.least = std::min(own.least, added.least);
     own.most = std::max(own.most, added.most);
     while (own.level != added.level) HalveSample(own.level < added.level ? own : added);
-    own.sample.insert(own.sample.end(), added.sample.begin(), added.sample.end());
+    own.sample.append_range(added.sample);
     while (own.sample.size() > MostSampled(columns.size())) HalveSample(own);
   }
 }

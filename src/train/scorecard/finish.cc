@@ -68,7 +68,7 @@ class ColumnFinisher {
         return;
       }
       card.layout.knots.push_back(knot);
-      card.points.insert(card.points.end(), points.begin(), points.end());
+      card.points.append_range(points);
       card.rows.push_back(rows);
     };
     for (size_t k = 0; k < curve.size(); ++k)

@@ -24,7 +24,7 @@ void AddColumn(const ColumnKnots& column, size_t categories, bool has_gaps, Card
       static_cast<size_t>(std::ranges::find(column.knots, 0.0) - column.knots.begin());
   state.anchors.push_back(column.is_sparse ? static_cast<uint32_t>(knots.size() + zero) : kNoLine);
   state.typical.push_back(column.typical);
-  knots.insert(knots.end(), column.knots.begin(), column.knots.end());
+  knots.append_range(column.knots);
   knots.resize(knots.size() + categories);
   if (has_gaps && categories == 0) knots.push_back(NAN);
   state.layout.is_category.push_back(static_cast<uint8_t>(categories > 0));
@@ -124,7 +124,7 @@ void EndRound(CardState& state) {
 
 CardState StartCard(CardSummary summary, const TrainOptions& options, Job& job) {
   if (summary.rows == 0) ThrowNoWeight();
-  if (options.scorecard.bands && std::ranges::count(options.scorecard.is_term, 1) > 0) {
+  if (options.scorecard.bands && std::ranges::contains(options.scorecard.is_term, 1)) {
     throw OptionError(
         fmt::format("a card of {} has no place for the words of a text; leave the "
                     "text out with {}",
