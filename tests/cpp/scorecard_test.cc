@@ -7,7 +7,7 @@
 
 #include "cases.h"
 #include "train/order.h"
-#include "train/scorecard/prior_pull.h"
+#include "train/scorecard/prior/prior_pull.h"
 #include "train/scorecard/rounds.h"
 
 namespace novikoff::test {

@@ -1,6 +1,6 @@
 // The scorecard's arithmetic: exp and log against the C library's, and the smoother against the
 // same Gaussian model written out as a full matrix.
-#include "train/scorecard/smoother.h"
+#include "train/scorecard/prior/smoother.h"
 
 #include <gtest/gtest.h>
 

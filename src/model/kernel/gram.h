@@ -10,7 +10,7 @@
 #include "matrix/matrix_buffer.h"
 #include "matrix/row_scaler.h"
 #include "novikoff/model.h"
-#include "simd/gram_kernels.h"
+#include "simd/products/gram_kernels.h"
 
 namespace novikoff {
 

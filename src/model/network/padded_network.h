@@ -5,7 +5,7 @@
 
 #include "matrix/matrix_buffer.h"
 #include "novikoff/model.h"
-#include "simd/layer_kernels.h"
+#include "simd/products/layer_kernels.h"
 
 namespace novikoff {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "simd/int16_kernels.h"
+#include "simd/products/int16_kernels.h"
 #include "train/pocket/error_filter.h"
 
 namespace novikoff {

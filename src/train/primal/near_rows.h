@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "simd/gram_kernels.h"
+#include "simd/products/gram_kernels.h"
 #include "train/primal/screen.h"
 
 namespace novikoff {

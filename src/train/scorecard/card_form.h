@@ -3,7 +3,7 @@
 
 #include "train/form.h"
 #include "train/scorecard/placed_rows.h"
-#include "train/scorecard/prior_pull.h"
+#include "train/scorecard/prior/prior_pull.h"
 
 namespace novikoff {
 

@@ -10,8 +10,8 @@
 #include "train/scorecard/card_form.h"
 #include "train/scorecard/finish.h"
 #include "train/scorecard/knots.h"
-#include "train/scorecard/scales.h"
-#include "train/scorecard/variances.h"
+#include "train/scorecard/prior/scales.h"
+#include "train/scorecard/prior/variances.h"
 
 namespace novikoff {
 namespace {

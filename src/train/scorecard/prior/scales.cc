@@ -1,4 +1,4 @@
-#include "train/scorecard/scales.h"
+#include "train/scorecard/prior/scales.h"
 
 #include <algorithm>
 #include <numeric>

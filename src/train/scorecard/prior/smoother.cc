@@ -1,4 +1,4 @@
-#include "train/scorecard/smoother.h"
+#include "train/scorecard/prior/smoother.h"
 
 #include <utility>
 

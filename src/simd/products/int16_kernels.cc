@@ -1,9 +1,9 @@
-#include "simd/int16_kernels.h"
+#include "simd/products/int16_kernels.h"
 
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "simd/int16_kernels.cc"
+#define HWY_TARGET_INCLUDE "simd/products/int16_kernels.cc"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 
 #include <hwy/highway.h>

@@ -1,6 +1,6 @@
-#include "train/scorecard/prior_pull.h"
+#include "train/scorecard/prior/prior_pull.h"
 
-#include "train/scorecard/variances.h"
+#include "train/scorecard/prior/variances.h"
 
 namespace novikoff {
 namespace {

@@ -1,4 +1,4 @@
-#include "train/scorecard/variances.h"
+#include "train/scorecard/prior/variances.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
-#include "simd/layer_kernels.h"
+#include "simd/products/layer_kernels.h"
 
 #include "base/portable_math.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "simd/layer_kernels.cc"
+#define HWY_TARGET_INCLUDE "simd/products/layer_kernels.cc"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 
 #include <hwy/highway.h>

@@ -5,7 +5,7 @@
 // towards its column's mean.
 #pragma once
 
-#include "train/scorecard/smoother.h"
+#include "train/scorecard/prior/smoother.h"
 #include "train/scorecard/survey.h"
 
 namespace novikoff {

@@ -1,4 +1,4 @@
-#include "simd/gram_kernels.h"
+#include "simd/products/gram_kernels.h"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 #include <numbers>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "simd/gram_kernels.cc"
+#define HWY_TARGET_INCLUDE "simd/products/gram_kernels.cc"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 
 #include <hwy/contrib/math/math-inl.h>
@@ -122,48 +122,56 @@ struct Gram {
     return hn::AllTrue(kTag, hn::Eq(doubts, hn::Zero(kTag)));
   }
 
-  // 2^power, to within six roundings, in half the steps of hn::Exp. It must not be subnormal.
-  static HWY_INLINE Vector QuickExp2(Vector power) {
+  // v = exp(-gamma v) for a strip, to within six roundings, in half the steps of hn::Exp. Each step
+  // is taken for all its vectors before the next, so that none waits for the one before.
+  static HWY_INLINE void Decay(T* strip, T gamma) {
+    constexpr bool kIsFloat = std::is_same_v<T, float>;
     constexpr int kBits = std::numeric_limits<T>::digits - 1;
-    // Adding this leaves the nearest whole number in the lowest bits.
-    const Vector rounder = hn::Set(kTag, static_cast<T>(uint64_t{3} << (kBits - 1)));
-    const Vector shifted = hn::Add(power, rounder);
-    const Vector fraction = hn::Sub(power, hn::Sub(shifted, rounder));
-    // Taylor's series: (ln 2)^k / k!.
+    // Taylor's series of 2^fraction: (ln 2)^k / k!.
     static constexpr auto kTerms = [] {
-      std::array<double, std::is_same_v<T, float> ? 7 : 13> terms = {1};
+      std::array<double, kIsFloat ? 7 : 13> terms = {1};
       for (size_t k = 1; k < terms.size(); ++k)
         terms[k] = terms[k - 1] * std::numbers::ln2 / static_cast<double>(k);
       return terms;
     }();
-    Vector value = hn::Set(kTag, static_cast<T>(kTerms.back()));
-    for (size_t k = 2; k <= kTerms.size(); ++k)
-      value = hn::MulAdd(value, fraction, hn::Set(kTag, static_cast<T>(kTerms[kTerms.size() - k])));
+    // Adding this leaves the nearest whole number in the lowest bits.
+    const Vector rounder = hn::Set(kTag, static_cast<T>(uint64_t{3} << (kBits - 1)));
+    // Below this power a float stays as it is and a double is zero, since subnormals are slow.
+    const Vector cut_off = hn::Set(kTag, kIsFloat ? -100 : -995);
+    Vector powers[kChains];
+    Vector fractions[kChains];
+    Vector values[kChains];
+#pragma GCC unroll 8
+    for (size_t v = 0; v < kChains; ++v) {
+      powers[v] = hn::Mul(hn::Load(kTag, strip + v * kLanes),
+                          hn::Set(kTag, -gamma * std::numbers::log2e_v<T>));
+      if (kIsFloat) powers[v] = hn::Max(powers[v], cut_off);
+      fractions[v] = hn::Sub(powers[v], hn::Sub(hn::Add(powers[v], rounder), rounder));
+      values[v] = hn::Set(kTag, static_cast<T>(kTerms.back()));
+    }
+#pragma GCC unroll 16
+    for (size_t k = 2; k <= kTerms.size(); ++k) {
+      const Vector term = hn::Set(kTag, static_cast<T>(kTerms[kTerms.size() - k]));
+#pragma GCC unroll 8
+      for (size_t v = 0; v < kChains; ++v) values[v] = hn::MulAdd(values[v], fractions[v], term);
+    }
     const hn::RebindToUnsigned<Tag> bits;
-    return hn::BitCast(
-        kTag, hn::Add(hn::BitCast(bits, value), hn::ShiftLeft<kBits>(hn::BitCast(bits, shifted))));
+#pragma GCC unroll 8
+    for (size_t v = 0; v < kChains; ++v) {
+      const auto exponent = hn::ShiftLeft<kBits>(hn::BitCast(bits, hn::Add(powers[v], rounder)));
+      const Vector value = hn::BitCast(kTag, hn::Add(hn::BitCast(bits, values[v]), exponent));
+      hn::Store(kIsFloat ? value : hn::IfThenElseZero(hn::Gt(powers[v], cut_off), value), kTag,
+                strip + v * kLanes);
+    }
   }
+  static constexpr size_t kChains = 4;
 
-  // The cut-offs keep clear of subnormal numbers, which are slow.
-  static HWY_INLINE Vector Decay(Vector distance, T gamma) {
-    const Vector power = hn::Mul(distance, hn::Set(kTag, -gamma * std::numbers::log2e_v<T>));
-    if constexpr (std::is_same_v<T, float>) return QuickExp2(hn::Max(power, hn::Set(kTag, -100)));
-    return hn::IfThenElseZero(hn::Gt(power, hn::Set(kTag, -995)), QuickExp2(power));
-  }
-
-  static void Rbf(T* values, size_t count, T gamma, T* totals) {
-    for (size_t strip = 0; strip < kRows; strip += kStrip) {
-      Vector sums[kVectors];
-      for (size_t v = 0; v < kVectors; ++v) sums[v] = hn::Load(kTag, totals + strip + v * kLanes);
-      for (T* at = values + strip; at < values + count * kRows; at += kRows) {
-#pragma GCC unroll 4
-        for (size_t v = 0; v < kVectors; ++v) {
-          const Vector value = Decay(hn::Load(kTag, at + v * kLanes), gamma);
-          sums[v] = hn::Add(sums[v], value);
-          hn::Store(value, kTag, at + v * kLanes);
-        }
+  static void Rbf(T* values, size_t count, T gamma, T* HWY_RESTRICT totals) {
+    for (T* line = values; line < values + count * kRows; line += kRows) {
+      for (size_t strip = 0; strip < kRows; strip += kChains * kLanes) Decay(line + strip, gamma);
+      if constexpr (std::is_same_v<T, float>) {
+        for (size_t lane = 0; lane < kRows; ++lane) totals[lane] += line[lane];
       }
-      for (size_t v = 0; v < kVectors; ++v) hn::Store(sums[v], kTag, totals + strip + v * kLanes);
     }
   }
 

@@ -5,7 +5,7 @@
 
 #include "base/buffer.h"
 #include "train/scorecard/card_state.h"
-#include "train/scorecard/smoother.h"
+#include "train/scorecard/prior/smoother.h"
 
 namespace novikoff {
 
