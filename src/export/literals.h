@@ -12,7 +12,7 @@ namespace novikoff {
 // With an exponent, which makes it a double both in C and in SQL.
 inline std::string DoubleLiteral(double number) {
   const std::string text = NumberText(number);
-  return !text.contains('e') ? text + "e0" : text;
+  return text.contains('e') ? text : text + "e0";
 }
 
 // Exports ignore the case of these letters alone, since others need tables that they do not have.

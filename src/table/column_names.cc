@@ -83,7 +83,7 @@ std::vector<std::string> WordsOf(const std::string& name) {
   for (const char c : name) {
     const bool follows_lower = !spaced.empty() && spaced.back() >= 'a' && spaced.back() <= 'z';
     if (c >= 'A' && c <= 'Z' && follows_lower) spaced += ',';
-    spaced += !std::string_view(" _-.").contains(c) ? c : ',';
+    spaced += std::string_view(" _-.").contains(c) ? ',' : c;
   }
   std::vector<std::string> words;
   for (const std::string_view word : SplitAtCommas(spaced)) {

@@ -65,7 +65,7 @@ class SoftRule final : public Rule {
       return;
     }
     const size_t planes = targets_.planes;
-    scores.CopyScores(probabilities_);
+    for (size_t p = 0; p < planes; ++p) probabilities_[p] = scores.Score(p);
     kernels_.softmax(probabilities_.data(), planes);
     const auto truth = static_cast<size_t>(targets_.labels[row]);
     double wrong = 0;

@@ -45,9 +45,6 @@ class RowScores : public RoundedScores<SlowScores> {
  public:
   using RoundedScores::RoundedScores;
   double Score(size_t plane) const { return bound_ == 0 ? scores_[plane] : settle_.Score(plane); }
-  void CopyScores(std::span<double> scores) const {
-    for (size_t p = 0; p < scores.size(); ++p) scores[p] = Score(p);
-  }
 };
 
 class Rule {

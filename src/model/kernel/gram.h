@@ -101,7 +101,7 @@ class GramWorker {
   // Adds terms, which are in order of source, to a line of `scores` per plane.
   void AddTerms(const GramSources<T>& sources, std::span<const Term> terms, T* scores);
 
-  // The sums of the RBF values since Open.
+  // In float, the sums of the RBF values since Open.
   const T* totals() const { return totals_.data(); }
 
  private:

@@ -1,7 +1,5 @@
 #include "model/kernel/kernel_scorer.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -10,6 +8,7 @@
 
 #include "base/fast_paths.h"
 #include "matrix/checks.h"
+#include "model/store_decision.h"
 
 namespace novikoff {
 namespace {
@@ -102,7 +101,7 @@ void KernelScorer::Predict(const Matrix& matrix, std::span<int32_t> classes,
     scratch.Open(scaler, panel * kRows, count);
     ScorePanel(scratch);
     for (size_t lane = 0; lane < count; ++lane)
-      Decide(panel * kRows + lane, &scratch.scores[lane], kRows, classes, scores);
+      StoreDecision(model_, panel * kRows + lane, &scratch.scores[lane], kRows, classes, scores);
   });
 }
 
@@ -124,25 +123,9 @@ void KernelScorer::PredictOnDevice(const RowScaler& scaler, std::span<int32_t> c
     std::iota(rows.begin(), rows.end(), 0);
     device_->Read(rows, {}, lines.data(), count, job);
     for (size_t at = 0; at < lines.size(); ++at) lines[at] += expansion_.biases[at / count];
-    for (size_t i = 0; i < count; ++i) Decide(first + i, &lines[i], count, classes, scores);
+    for (size_t i = 0; i < count; ++i)
+      StoreDecision(model_, first + i, &lines[i], count, classes, scores);
   }
-}
-
-void KernelScorer::Decide(size_t row, const double* score, size_t stride,
-                          std::span<int32_t> classes, std::span<double> scores) const {
-  const size_t planes = model_.plane_count();
-  size_t best = 0;
-  for (size_t p = 0; p < planes; ++p) {
-    if (!std::isfinite(score[p * stride])) {
-      throw DataError(
-          fmt::format("the score of row {} overflows; its values are too large", row + 1));
-    }
-    if (score[p * stride] > score[best * stride]) best = p;
-    if (!scores.empty()) scores[row * planes + p] = score[p * stride];
-  }
-  if (planes == 1)
-    best = static_cast<size_t>(*score > 0 || (*score == 0 && model_.zero_is_positive));
-  if (!classes.empty()) classes[row] = static_cast<int32_t>(best);
 }
 
 std::vector<double> KernelScorer::KernelValues(const Matrix& matrix, uint32_t row) const {

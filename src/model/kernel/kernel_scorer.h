@@ -33,9 +33,6 @@ class KernelScorer {
   void ScorePanel(Scratch& scratch) const;
   void PredictOnDevice(const RowScaler& scaler, std::span<int32_t> classes,
                        std::span<double> scores, Job& job) const;
-  // Stores the results of a row whose scores lie `stride` apart.
-  void Decide(size_t row, const double* score, size_t stride, std::span<int32_t> classes,
-              std::span<double> scores) const;
 
   const Model& model_;
   const KernelModel& expansion_;

@@ -1,12 +1,10 @@
 #include "model/network/padded_network.h"
 
-#include <fmt/format.h>
-
-#include <cmath>
 #include <numeric>
 
 #include "matrix/checks.h"
 #include "matrix/row_scaler.h"
+#include "model/store_decision.h"
 
 namespace novikoff {
 
@@ -76,7 +74,6 @@ double PaddedNetwork::RowWork(const Matrix& matrix) const {
 void PaddedNetwork::Predict(const Model& model, const Matrix& matrix, std::span<int32_t> classes,
                             std::span<double> scores, Job& job) const {
   constexpr size_t kBlock = 32;
-  const size_t planes = model.plane_count();
   const RowScaler scaler(matrix, model.network()->scaling);
   job.ForRanges(
       DivideUp(matrix.rows, kBlock), kBlock * RowWork(matrix), [&](size_t begin, size_t end) {
@@ -91,16 +88,8 @@ void PaddedNetwork::Predict(const Model& model, const Matrix& matrix, std::span<
             scaler.Append(RowList(rows).subspan(i), std::min(kBlock, rows.size() - i), scaled);
             Forward(scaled, 0, values);
           }
-          const std::span own(&values.back()[i % kBlock * layers.back().width], planes);
-          if (!std::ranges::all_of(own, [](float score) { return std::isfinite(score); })) {
-            throw DataError(fmt::format("the score of row {} overflows; its values are too large",
-                                        rows[i] + 1));
-          }
-          if (!scores.empty()) std::ranges::copy(own, &scores[rows[i] * planes]);
-          if (classes.empty()) continue;
-          classes[rows[i]] =
-              planes > 1 ? static_cast<int32_t>(std::ranges::max_element(own) - own.begin())
-                         : static_cast<int32_t>(model.zero_is_positive ? own[0] >= 0 : own[0] > 0);
+          StoreDecision(model, rows[i], &values.back()[i % kBlock * layers.back().width], 1,
+                        classes, scores);
         }
       });
 }

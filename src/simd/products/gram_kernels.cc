@@ -28,6 +28,8 @@ struct Gram {
   // A strip is the part of a line that is kept in registers: 32 of them with 64-byte vectors.
   static constexpr size_t kVectors = kLanes * sizeof(T) == 64 ? 4 : 2;
   static constexpr size_t kStrip = kVectors * kLanes;
+  // The vectors whose exponentials are worked out side by side.
+  static constexpr size_t kChains = 4;
 
   template <bool kDifferences, size_t kSources>
   static HWY_INLINE void Tile(const T* panel, const T* sources, size_t columns, T* values) {
@@ -122,8 +124,8 @@ struct Gram {
     return hn::AllTrue(kTag, hn::Eq(doubts, hn::Zero(kTag)));
   }
 
-  // v = exp(-gamma v) for a strip, to within six roundings, in half the steps of hn::Exp. Each step
-  // is taken for all its vectors before the next, so that none waits for the one before.
+  // v = exp(-gamma v) for kChains vectors, to within six roundings, in half the steps of hn::Exp.
+  // Each step is taken for all of them before the next, so that none waits for the one before.
   static HWY_INLINE void Decay(T* strip, T gamma) {
     constexpr bool kIsFloat = std::is_same_v<T, float>;
     constexpr int kBits = std::numeric_limits<T>::digits - 1;
@@ -164,7 +166,6 @@ struct Gram {
                 strip + v * kLanes);
     }
   }
-  static constexpr size_t kChains = 4;
 
   static void Rbf(T* values, size_t count, T gamma, T* HWY_RESTRICT totals) {
     for (T* line = values; line < values + count * kRows; line += kRows) {

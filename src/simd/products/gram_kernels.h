@@ -43,7 +43,7 @@ struct GramKernels {
   bool (*sparse_dots)(const T* panel, const uint32_t* slots, const SparseSource& source,
                       const T* norms, T* values);
 
-  // v = exp(-gamma v). It also adds each line to `totals`.
+  // v = exp(-gamma v). In float, it also adds each line to `totals`.
   void (*rbf)(T* values, size_t count, T gamma, T* totals);
   // v = (gamma v + coef0)^degree.
   void (*poly)(T* values, size_t count, T gamma, T coef0, int degree);
