@@ -1,10 +1,13 @@
-// Every algorithm and order through the C++ API, on small and large data. These have no peer.
+// Training, scoring, proofs and tagging through the C++ API, on small and large data. These have no
+// peer.
 #include <benchmark/benchmark.h>
 
+#include <cmath>
 #include <string>
 #include <vector>
 
 #include "base/random.h"
+#include "base/rows.h"
 #include "novikoff/names.h"
 #include "novikoff/novikoff.h"
 
@@ -53,7 +56,42 @@ void RegisterTraining(Algorithm algorithm, Order order, KernelType kernel, int64
   });
 }
 
+void RegisterScorecards() {
+  const TrainOptions options = {.algorithm = Algorithm::kScorecard};
+  Register("scorecard", 1'000'000,
+           [=](const Dataset& data) { return Train(data, options).updates; });
+  const Model card = Train(Rows(5000).view(), options).model;
+  Register("scorecard/predict", 1'000'000,
+           [card](const Dataset& data) { return Predict(card, data.features).classes[0]; });
+  Register("scorecard/reasons", 1'000'000,
+           [card](const Dataset& data) { return FindReasons(card, data.features, 3).count; });
+}
+
+// A token is a row's first feature to two decimals, and its tag is the row's label.
+Sequences SequencesOf(const Dataset& data) {
+  Sequences sequences;
+  for (size_t row = 0; row < data.labels.size(); ++row) {
+    sequences.AddCell(std::to_string(std::lround(100 * DenseValue(data.features, row, 0))));
+    sequences.EndToken(data.labels[row] == 1 ? "up" : "down");
+    if (row % 20 == 19) sequences.EndSequence();
+  }
+  return sequences;
+}
+
+void RegisterTaggers() {
+  Register("tagger", 200'000,
+           [](const Dataset& data) { return TrainTagger(SequencesOf(data)).feature_count(); });
+  const Tagger tagger = TrainTagger(SequencesOf(Rows(5000).view()));
+  Register("tagger/tag", 200'000,
+           [tagger](const Dataset& data) { return Tag(tagger, SequencesOf(data))[0]; });
+}
+
 void RegisterAll() {
+  RegisterScorecards();
+  RegisterTaggers();
+  Register("fewest-errors", 3000, [](const Dataset& data) {
+    return Train(data, {.algorithm = Algorithm::kFewestErrors}).updates;
+  });
   for (const Order order :
        {Order::kCyclic, Order::kRestart, Order::kRandomCycle, Order::kShuffle, Order::kRandom}) {
     for (const Algorithm algorithm : {Algorithm::kPla, Algorithm::kAveraged, Algorithm::kVoted}) {
