@@ -67,6 +67,11 @@ if(NOVIKOFF_CUDA)
   list(APPEND CMAKE_INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})
 endif()
 
+# A package must run where the system's standard library is older than the compiler's.
+add_library(novikoff_packaged INTERFACE)
+target_link_options(novikoff_packaged INTERFACE
+                    "$<$<CXX_COMPILER_ID:GNU>:-static-libstdc++;LINKER:--exclude-libs,libstdc++.a>")
+
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 add_subdirectory(src)

@@ -9,7 +9,7 @@ file(GLOB sources CONFIGURE_DEPENDS bindings/*.cc)
 # It keeps its symbols for a profiler. A wheel is stripped as it is installed.
 nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP ${sources})
 # The bindings see the public headers alone. Only those of Dask and of the command need more.
-target_link_libraries(_core PRIVATE novikoff_cli novikoff::novikoff)
+target_link_libraries(_core PRIVATE novikoff_cli novikoff::novikoff novikoff_packaged)
 set_source_files_properties(
   bindings/command.cc bindings/dask.cc bindings/dask_scorecard.cc
   PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src SKIP_UNITY_BUILD_INCLUSION ON)

@@ -11,6 +11,26 @@ make_root() {
   as_root cp /etc/ssl/certs/ca-certificates.crt "$1/trusted.crt"
 }
 
+# lend_toolchain FOLDER
+# Debian 12 has neither GCC 16 nor CMake 4.4, so the root gets a copy of this machine's.
+lend_toolchain() {
+  local gcc cmake tool
+  gcc=$(realpath "$(dirname "$(g++ -print-libgcc-file-name)")/../../../..")
+  cmake=$(realpath "$(dirname "$(realpath "$(command -v cmake)")")/..")
+  if [ "$gcc" = /usr ] || [ "$cmake" = /usr ]; then
+    echo "This needs GCC and CMake in folders of their own, apart from the system's packages." >&2
+    exit 1
+  fi
+  as_root cp -a --parents "$gcc" "$cmake" "$1"
+  for tool in gcc g++ cc c++ cmake ctest; do
+    as_root cp -a --parents "$(command -v $tool)" "$1"
+    [ -L "$1/usr/local/bin/$tool" ] || [ -e "$1/usr/local/bin/$tool" ] ||
+      as_root ln -s "$(command -v $tool)" "$1/usr/local/bin"
+  done
+  echo "$gcc/lib" | as_root tee "$1/etc/ld.so.conf.d/00-gcc.conf" >/dev/null
+  as_root ldconfig -r "$1"
+}
+
 # in_root FOLDER COMMANDS
 in_root() {
   # The mounts belong to this one command, so they are gone before the root is removed.
@@ -20,6 +40,6 @@ in_root() {
     mount --types proc proc "$0/proc"
     mount --rbind /dev "$0/dev"
     mount --rbind /sys "$0/sys"
-    exec chroot "$0" env -i HOME=/root LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin:/sbin:/bin \
+    exec chroot "$0" env -i HOME=/root LANG=C.UTF-8 PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \
       PIP_CERT=/trusted.crt bash -ec "$1"' "$1" "$2"
 }

@@ -4,12 +4,17 @@
 set -euo pipefail
 # shellcheck source=scripts/packages.sh
 . scripts/packages.sh
-install_packages g++-aarch64-linux-gnu qemu-user mmdebstrap
+install_packages binutils-aarch64-linux-gnu qemu-user mmdebstrap
 sysroot=$PWD/build-arm/sysroot
 mkdir -p build-arm
 
+# Debian 12 has no GCC 16 for Arm, so clang compiles, with GCC 16's standard library from conda-forge.
+[ -d build-arm/gcc ] || micromamba create -q -y -p "$PWD/build-arm/gcc" -c conda-forge \
+  'libstdcxx-devel_linux-aarch64>=16' 'libgcc-devel_linux-aarch64>=16'
+gcc=$(echo "$PWD"/build-arm/gcc/lib/gcc/aarch64-*/*)
+
 # The Arm libraries are only unpacked there, so this machine's own packages stay as they are.
-libraries=$(printf '%s\n' "${build_packages[@]}" libgtest-dev libstdc++-12-dev | grep -e -dev | paste -sd ,)
+libraries=$(printf '%s\n' "${build_packages[@]}" libgtest-dev | grep -e -dev | paste -sd ,)
 if [ "$(cat build-arm/libraries 2>/dev/null)" != "$libraries" ]; then
   as_root rm -rf "$sysroot"
   as_root mmdebstrap --quiet --variant=extract --architectures=arm64 --include="$libraries" bookworm "$sysroot"
@@ -19,10 +24,11 @@ if [ "$(cat build-arm/libraries 2>/dev/null)" != "$libraries" ]; then
   echo "$libraries" >build-arm/libraries
 fi
 
-export QEMU_LD_PREFIX=$sysroot
+export QEMU_LD_PREFIX=$sysroot QEMU_SET_ENV=LD_LIBRARY_PATH=$gcc
 cmake -S . -B build-arm -G Ninja -DCMAKE_BUILD_TYPE=Release -DNOVIKOFF_WERROR=ON \
   -DNOVIKOFF_BUILD_TESTS=ON -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
-  -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_SYSROOT="$sysroot" \
+  -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_CXX_COMPILER_TARGET=aarch64-linux-gnu \
+  -DCMAKE_CXX_FLAGS="-march=armv8-a+crypto --gcc-install-dir=$gcc" -DCMAKE_SYSROOT="$sysroot" \
   -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE,PACKAGE}=ONLY \
   -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64 >/dev/null
 cmake --build build-arm --parallel "$(nproc)" --target novikoff_{program,tests,example,loans} -- --quiet

@@ -118,7 +118,7 @@ if(NOVIKOFF_BUILD_CLI OR NOVIKOFF_BUILD_PYTHON)
 endif()
 if(NOVIKOFF_BUILD_CLI)
   add_executable(novikoff_program cli/main.cc)
-  target_link_libraries(novikoff_program PRIVATE novikoff_core novikoff_cli)
+  target_link_libraries(novikoff_program PRIVATE novikoff_core novikoff_cli novikoff_packaged)
   set_target_properties(novikoff_program PROPERTIES OUTPUT_NAME novikoff RUNTIME_OUTPUT_DIRECTORY
                                                                          ${PROJECT_BINARY_DIR})
 endif()

@@ -40,6 +40,8 @@ void score(long rows, const novikoff_cell *cells, int *labels, double *scores, d
     labels[i] = novikoff_predict(cells + i * NOVIKOFF_COLUMNS, scores);
 #if NOVIKOFF_HAS_PROBABILITIES
     novikoff_probabilities(scores, odds);
+#else
+    (void)odds;
 #endif
   }
 }
@@ -166,7 +168,7 @@ def check_everywhere(model, frame, postgres, given=None):
         own, *values, _ = zip(*sorted(rows, key=lambda row: row[-1]), strict=True)
         assert len(values) == len(expected)
         check(own, values, [part[best] for part in expected])
-    for compiler in "gcc", "clang":
+    for compiler in "gcc", "clang-22":
         own, *values = in_c(model.export("c"), frame, compiler, scores.shape[1])
         check(own, values, expected)
     own, *values = in_onnx(model.export("onnx"), frame)
