@@ -85,10 +85,12 @@ class AxesInMaking {
   // The rows whose planes pass nearest to the first axis. They stay undecided the longest.
   std::vector<uint32_t> NearRows(RowList places) const {
     std::vector<std::pair<double, uint32_t>> distances;
+    distances.reserve(places.size());
     for (size_t i = 0; i < places.size(); ++i)
       distances.emplace_back(std::abs(leads_[0][i]), places[i]);
     std::ranges::sort(distances);
     std::vector<uint32_t> near;
+    near.reserve(places.size() / 3);
     for (size_t i = 0; i < places.size() / 3; ++i) near.push_back(distances[i].second);
     return near;
   }

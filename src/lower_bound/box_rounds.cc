@@ -88,6 +88,7 @@ std::optional<Solved> BoxRounds::Search(uint64_t target, double reserve, BoundPr
   const double allowance = std::max(1e7, 200.0 * static_cast<double>(rows_.slopes.size()));
   Solved solved = {.axes = rows_.axes, .bound = rows_.origin.cost};
   std::vector<Task> pending;
+  pending.reserve(2 * rows_.rank());
   for (size_t face = 0; face < 2 * rows_.rank(); ++face)
     pending.push_back({{.face = face, .allowance = allowance},
                        solved.faces.emplace_back(std::make_shared<BoxSteps>())});

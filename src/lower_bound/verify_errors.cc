@@ -379,6 +379,7 @@ void Verify(const ErrorProof& proof, const Dataset& data, const Context& context
   Require(data.class_count == 2, "the data does not have two classes");
   const Rows rows = ReadRows(proof, data, job);
   std::vector<Lemma> lemmas;
+  lemmas.reserve(proof.boxes.size());
   for (const BoxProof& boxes : proof.boxes) lemmas.push_back(CheckBoxes(boxes, rows, lemmas, job));
   const int64_t proved =
       std::max(lemmas.empty() ? 0 : lemmas.back().bound,

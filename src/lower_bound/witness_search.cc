@@ -174,6 +174,7 @@ std::vector<WitnessTree> RunSearches(
   std::vector<WitnessSearch> searches;
   const double share = work / static_cast<double>(count);
   const auto seed = static_cast<uint64_t>(std::min(progress.work_left, 1e18));
+  searches.reserve(count);
   for (size_t k = 0; k < count; ++k)
     searches.emplace_back(merged, scaling, progress.best, share, Random(seed, k), job);
   std::vector<WitnessTree> trees(count);

@@ -131,6 +131,7 @@ Evaluation EvaluateAndRank(const Model& model, const Dataset& data, Ranking* ran
 
 std::vector<uint64_t> ClassRows(const Evaluation& evaluation) {
   std::vector<uint64_t> rows;
+  rows.reserve(evaluation.class_count);
   for (size_t label = 0; label < evaluation.class_count; ++label)
     rows.push_back(evaluation.rows_of(label));
   return rows;

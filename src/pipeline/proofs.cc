@@ -29,6 +29,7 @@ std::string ChecksumOf(const Dataset& data) {
 void VerifyErrors(const Certificate& certificate, const ErrorProof& proof, Dataset data, Job& job) {
   if (ChecksumOf(data) != certificate.checksum) throw DataError("the rows are not the same");
   std::vector<double> weights;
+  weights.reserve(data.features.rows);
   for (size_t row = 0; row < data.features.rows; ++row) {
     weights.push_back(certificate.class_weights[static_cast<size_t>(data.labels[row])] *
                       (data.weights.empty() ? 1 : data.weights[row]));

@@ -59,6 +59,7 @@ std::string AdviceOnSvm(const TrainingRun& run, const Spelling& spell) {
 
 std::vector<size_t> HiddenUnits(const NetworkModel& network) {
   std::vector<size_t> units;
+  units.reserve(network.layers.size());
   for (const Layer& layer : network.layers) units.push_back(layer.biases.size());
   units.pop_back();
   return units;

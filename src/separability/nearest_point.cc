@@ -19,6 +19,7 @@ size_t BatchSize(const SignedRows& data) {
 std::vector<uint32_t> FirstRows(const SignedRows& data) {
   const size_t count = std::min(data.rows.size(), 2 * BatchSize(data));
   std::vector<uint32_t> rows;
+  rows.reserve(count);
   for (size_t i = 0; i < count; ++i) rows.push_back(data.rows[i * data.rows.size() / count]);
   return rows;
 }

@@ -47,6 +47,7 @@ void CheckAllRows(const Separability& claim, const Dataset& data, RowList rows, 
   Require(claim.weights.size() == (separates ? data.features.columns : 0),
           "the separator has the wrong number of weights");
   std::vector<Fraction> plane;
+  plane.reserve(claim.weights.size());
   for (const double weight : claim.weights) plane.push_back(Exactly(weight));
   plane.push_back(Exactly(claim.bias));
   Require(claim.has_bias || claim.bias == 0, "the separator has a bias");

@@ -187,7 +187,7 @@ void TermFinder::AppendRow(std::span<uint32_t> terms, MatrixBuffer& rows) const 
   const size_t first = rows.values.size();
   double square = 0;
   for (size_t k = 0, end = 0; k < terms.size(); k = end) {
-    while (++end < terms.size() && terms[end] == terms[k]) continue;
+    while (end < terms.size() && terms[end] == terms[k]) ++end;
     // A term counts for less each time that it comes again.
     const double value =
         weights_[terms[k]] * (end - k == 1 ? 1 : 1 + Log(static_cast<double>(end - k)));

@@ -79,6 +79,7 @@ Case MakeCase(Random& random, const Shape& shape) {
       data.values.push_back(value);
     }
     std::vector<double> scores;
+    scores.reserve(shape.class_count);
     for (size_t k = 0; k < shape.class_count; ++k) {
       scores.push_back(std::inner_product(data.row(i), data.row(i) + shape.columns,
                                           &planes[k * shape.columns], 0.0));

@@ -310,6 +310,7 @@ TEST(Prediction, ClassesAloneAreTheSame) {
     for (double& bias : planes.biases) bias = Pick(random, {-9.0, -9.1, -9.3});
     model.predictor = planes;
     std::vector<int32_t> expected;
+    expected.reserve(data.rows());
     for (size_t row = 0; row < data.rows(); ++row)
       expected.push_back(ReferenceClass(planes, data, row, true));
     std::vector<int32_t> classes(data.rows());

@@ -280,6 +280,7 @@ void WriteEval(JsonWriter& json, const EvalResult& result, const Model& model) {
                                       {"recall", &Evaluation::recall},
                                       {"f1", &Evaluation::f1}}) {
     std::vector<std::optional<double>> values;
+    values.reserve(model.class_count);
     for (size_t k = 0; k < model.class_count; ++k) values.push_back((evaluation.*measure)(k));
     json.Field(name, values);
   }
@@ -325,6 +326,7 @@ std::string VerificationJson(const Verification& verification, const Certificate
     }
     json.Field("has_bias", std::ranges::all_of(certificate.results, &Separability::has_bias));
     std::vector<std::optional<bool>> verdicts;
+    verdicts.reserve(certificate.results.size());
     for (const Separability& result : certificate.results) verdicts.push_back(result.separable);
     verdicts.size() == 1 ? json.Field("separable", verdicts[0]) : json.Field("per_class", verdicts);
   });

@@ -71,6 +71,7 @@ std::string TermsByClass(const CardColumn& column, const std::vector<std::string
   TextTable table("ll");
   table.AddRow({"Class", "Terms of " + column.name + ", and their points"});
   std::vector<const CardLine*> lines;
+  lines.reserve(column.lines.size());
   for (const CardLine& line : column.lines) lines.push_back(&line);
   const std::span top = std::span(lines).first(std::min<size_t>(5, lines.size()));
   for (size_t p = 0; p < classes.size(); ++p) {

@@ -20,6 +20,7 @@ std::string GramText(const TrainingRun& run) {
   TextTable table("r");
   for (size_t i = 0; i < rows; ++i) {
     std::vector<std::string> cells;
+    cells.reserve(rows);
     for (size_t j = 0; j < rows; ++j) cells.push_back(Number(run.gram[i * rows + j]));
     table.AddRow(cells);
   }

@@ -48,9 +48,7 @@ class DenseRows {
 
     size_t j = 0;
     for (; j + kStep <= columns_; j += kStep) {
-      for (size_t byte = 0; byte < kStep * sizeof(T); byte += 64) {
-        __builtin_prefetch(next + j + byte / sizeof(T));
-      }
+      for (size_t k = 0; k < kStep; k += kPerCacheLine) __builtin_prefetch(next + j + k);
       const Doubles low = LoadDoubles(x + j);
       const Doubles high = LoadDoubles(x + j + kLanes);
       l1_norm = hn::Add(l1_norm, hn::Add(hn::Abs(low), hn::Abs(high)));
@@ -94,7 +92,7 @@ class DenseRows {
 
     size_t j = 0;
     for (; j + kPortableLanes <= columns_; j += kPortableLanes) {
-      __builtin_prefetch(x + j + 2048 / sizeof(T));
+      __builtin_prefetch(x + j + 32 * kPerCacheLine);
       for (size_t part = 0; part < kPortableParts; ++part) {
         const size_t at = j + part * kLanes;
         const Doubles value = LoadDoubles(x + at);
@@ -157,6 +155,8 @@ class DenseRows {
   static bool WellFormed(size_t /*begin*/, size_t /*end*/) { return true; }
 
  private:
+  static constexpr size_t kPerCacheLine = 64 / sizeof(T);
+
   // Lanes past the row's end are zero. It reads into the next row, but never past the matrix.
   HWY_INLINE Doubles LoadTail(const T* x) const {
     if (HWY_UNLIKELY(end_ - x < static_cast<ptrdiff_t>(whole_ + kLanes)))

@@ -210,7 +210,8 @@ class SheetParser : public ChunkParser {
     ParseXml(text_, source_.name(), piece_);
     // All of the piece counts before any of it takes memory.
     const auto count = static_cast<size_t>(std::distance(piece_.begin(), piece_.end()));
-    if ((source_.cell_count_ += count * plan_.uses.size()) > kMostSheetCells) {
+    const size_t read = source_.cell_count_ += count * plan_.uses.size();
+    if (read > kMostSheetCells) {
       throw DataError(
           Code::kOverLimit,
           fmt::format("{} has more cells than the limit of {}; give the table as a CSV file",

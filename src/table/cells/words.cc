@@ -80,6 +80,7 @@ void WordList::Uncount(size_t word) {
 std::vector<int32_t> WordList::Merge(const WordList& chunk, size_t first_line,
                                      bool keeps_uncounted) {
   std::vector<int32_t> numbers;
+  numbers.reserve(chunk.words_.size());
   for (const Word& word : chunk.words_)
     numbers.push_back(word.count == 0 && !keeps_uncounted
                           ? -1

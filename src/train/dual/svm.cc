@@ -115,6 +115,7 @@ class Machine {
 
   std::vector<double> Alpha(bool is_signed) const {
     std::vector<double> alpha;
+    alpha.reserve(rows_.size());
     for (const SvmRow& row : rows_)
       alpha.push_back(is_signed && row.alpha > 0 ? row.sign * row.alpha : row.alpha);
     return alpha;

@@ -73,6 +73,7 @@ void WhitenedRows::Factor() {
   for (size_t j = 0; j < width; ++j) {
     kept_.push_back(j);
     std::vector<double> line;
+    line.reserve(kept_.size());
     for (const size_t k : kept_) line.push_back(products[j * width + k]);
     if (!factor_.Append(std::move(line), 1e-11)) kept_.pop_back();
   }

@@ -74,6 +74,7 @@ std::optional<size_t> Int16Filter::Favourite(uint64_t /*limit*/) {
     for (size_t j = 0; j < width_; ++j) sum[j] += static_cast<float>(rounded_[i * width_ + j]);
   }
   std::vector<float> nearness;
+  nearness.reserve(candidate_count());
   for (size_t i = 0; i < candidate_count(); ++i) {
     nearness.push_back(std::transform_reduce(sum.begin(), sum.end(), &rounded_[i * width_], 0.0F));
   }

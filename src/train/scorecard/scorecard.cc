@@ -54,6 +54,7 @@ class PlacedBatches {
 void NoteGiveaways(const CardState& state, const ScorecardOptions& options, Job& job) {
   if (state.giveaways.empty()) return;
   std::vector<std::string> names;
+  names.reserve(state.giveaways.size());
   for (const uint32_t j : state.giveaways)
     names.push_back(j < options.names.size() ? options.names[j] : fmt::format("x{}", j + 1));
   job.Note(Code::kLeak,
