@@ -59,6 +59,8 @@ if(NOVIKOFF_CUDA)
     set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-real 90-real)
   endif()
   enable_language(CUDA)
+  # nvcc may work with an older GCC, whose standard library must not be linked in place of ours.
+  list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/gcc/")
   # That is the newest that nvcc has. It reads only kernels.cu and what that includes.
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_EXTENSIONS OFF)
