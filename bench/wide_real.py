@@ -146,14 +146,16 @@ def _texts(settings: Settings) -> Iterator[Row]:
         Python=partial(novikoff.train, path, "label"),
         Command=_command("train", path, "--label", "label", "-o", saved),
     )
-    ours, theirs = novikoff.load(saved), texts.linear_svc(path)
-    for work, rows in (("one text", frame[:1]), (f"{len(frame):,} texts", frame)):
-        yield from against(
-            partial(theirs.predict, rows["text"]),
-            settings,
-            f"predict {work}",
-            Python=partial(ours.predict, rows[["text"]]),
-        )
+    whole = public_data.FOLDER / "text/banking77-train.csv"
+    for classes, source in (10, path), (77, whole):
+        ours, theirs = novikoff.train(source, "label"), texts.linear_svc(source)
+        for work, rows in (("one text", frame[:1]), (f"{len(frame):,} texts", frame)):
+            yield from against(
+                partial(theirs.predict, rows["text"]),
+                settings,
+                f"predict {work}, {classes} classes",
+                Python=partial(ours.predict, rows[["text"]]),
+            )
 
 
 def _taggers(settings: Settings) -> Iterator[Row]:

@@ -18,9 +18,10 @@
 
 namespace novikoff {
 
-// The library's own: the rows and the updates that a page draws.
+// The library's own: the rows and the updates that a page draws, and a PreparedModel's tables.
 class RowSample;
 struct History;
+struct Preparation;
 
 // How much of the data a result keeps, for report.h to draw. A scorecard keeps no rows and no
 // updates. Its page needs held-out rows instead, so kUpdates cross-validates it if there are none.
@@ -151,6 +152,25 @@ LinearModel WarmStart(const Model& model, const Encoder& encoder);
 // others, has the class -1 and scores of NaN.
 Predictions Predict(const Model& model, const TableSource& source, const Context& context = {},
                     bool with_scores = true);
+
+// For predicting a few rows at a time, again and again. Each call of Predict checks the model and
+// builds its lookup tables, which on a large model takes milliseconds; this does so once. Any
+// number of threads may share it. It keeps to the device of the context that it was made with.
+class PreparedModel {
+ public:
+  explicit PreparedModel(Model model, const Context& context = {});
+
+  const Model& model() const { return *model_; }
+  // As the functions of the same names.
+  Predictions Predict(const TableSource& source, const Context& context = {},
+                      bool with_scores = true) const;
+  void PredictInto(const Matrix& rows, std::span<int32_t> classes, std::span<double> scores,
+                   const Context& context = {}) const;
+
+ private:
+  std::shared_ptr<const Model> model_;
+  std::shared_ptr<const Preparation> prepared_;
+};
 
 // As the function of that name in explain.h. An empty row has none.
 Reasons FindReasons(const Model& model, const TableSource& source, size_t count,

@@ -116,6 +116,7 @@ auto WithNotes(Hardware hardware, const Work& work) {
 }
 
 void BindModel(nb::module_& module);
+void BindPrediction(nb::module_& module);
 void BindTraining(nb::module_& module);
 void BindSources(nb::module_& module);
 void BindTables(nb::module_& module);

@@ -1,67 +1,12 @@
-// Models, prediction and the model file.
+// Models and the model file.
 #include <nanobind/stl/filesystem.h>
 
 #include <algorithm>
-#include <array>
-#include <cstring>
 
 #include "convert.h"
 
 namespace novikoff::python {
 namespace {
-
-using Output = nb::ndarray<nb::c_contig, nb::device::cpu>;
-
-// Calls predict(classes, scores, context), with `out` as the one that its dtype stands for.
-template <class Predict>
-void PredictTo(const Output& out, Hardware hardware, const Predict& predict) {
-  const bool wants_scores = out.dtype() == nb::dtype<double>();
-  if (!wants_scores && out.dtype() != nb::dtype<int32_t>())
-    throw nb::type_error("the output has the wrong dtype");
-  const std::span classes(static_cast<int32_t*>(out.data()), wants_scores ? 0 : out.size());
-  const std::span scores(static_cast<double*>(out.data()), wants_scores ? out.size() : 0);
-  WithNotes(hardware, [&](const Context& context) { predict(classes, scores, context); });
-}
-
-// Straight from the estimator's arrays, which its user may have changed.
-void PredictLinear(const Array<double>& weights, const Array<double>& biases, bool zero_is_positive,
-                   nb::handle given, const Output& out, Hardware hardware) {
-  const Matrix rows = MatrixOf(given);
-  PredictTo(out, hardware, [&](auto classes, auto scores, const Context& context) {
-    PredictInto(SpanOf(weights), SpanOf(biases), zero_is_positive, rows, classes, scores, context);
-  });
-}
-
-void PredictRows(const Model& model, nb::handle given, const Output& out, Hardware hardware) {
-  const Matrix rows = MatrixOf(given);
-  PredictTo(out, hardware, [&](auto classes, auto scores, const Context& context) {
-    PredictInto(model, rows, classes, scores, context);
-  });
-}
-
-// out[i] = labels[codes[i]], as bytes, or false for long labels or a code out of range. NumPy's
-// `take` would copy each label by a call of its own.
-bool TakeLabels(const Output& labels, const Array<int32_t>& codes, const Output& out) {
-  const size_t bytes = out.nbytes() / codes.size();
-  const size_t count = labels.nbytes() / bytes;
-  const auto take = [&]<size_t kMostBytes>() {
-    // A copy of a fixed size needs no call, and the next label overwrites what is too much.
-    std::vector<std::array<char, kMostBytes>> padded(count);
-    for (size_t k = 0; k < count; ++k)
-      std::memcpy(&padded[k], static_cast<const char*>(labels.data()) + k * bytes, bytes);
-    char* to = static_cast<char*>(out.data());
-    const char* end = to + out.nbytes();
-    for (const int32_t code : SpanOf(codes)) {
-      const auto place = static_cast<size_t>(code);
-      if (place >= count) return false;
-      static_cast<size_t>(end - to) >= kMostBytes ? std::memcpy(to, &padded[place], kMostBytes)
-                                                  : std::memcpy(to, &padded[place], bytes);
-      to += bytes;
-    }
-    return true;
-  };
-  return bytes <= 8 ? take.operator()<8>() : bytes <= 32 && take.operator()<32>();
-}
 
 bool ErrsOn(const Model& model, const nb::tuple& given, Hardware hardware) {
   const Dataset data = DatasetOf(given);
@@ -163,10 +108,8 @@ nb::list Columns(const Model& model) {
 }  // namespace
 
 void BindModel(nb::module_& module) {
-  module.def("predict_linear", &PredictLinear);
-  module.def("take_labels", &TakeLabels);
   module.def("label_key", &LabelKey);
-  nb::class_<Model>(module, "Model")
+  nb::class_<Model>(module, "Model", nb::is_weak_referenceable())
       .def("__init__", [](Model* model) { new (model) Model{.zero_is_positive = false}; })
       .def_ro("feature_count", &Model::feature_count)
       .def_ro("class_count", &Model::class_count)
@@ -200,7 +143,6 @@ void BindModel(nb::module_& module) {
              return model;
            })
       .def("has_errors", &ErrsOn)
-      .def("predict", &PredictRows)
       .def("explain", &ExplainRows)
       .def("save", &SaveModel)
       .def("__getstate__", &ModelToJson)

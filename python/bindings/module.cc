@@ -65,6 +65,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   nanobind::register_exception_translator(python::Translate);
   nanobind::class_<python::Hardware>(module, "Hardware").def("__init__", &python::MakeHardware);
   python::BindModel(module);
+  python::BindPrediction(module);
   python::BindTraining(module);
   python::BindSources(module);
   python::BindTables(module);

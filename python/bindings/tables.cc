@@ -35,16 +35,6 @@ Encoded EncodeFor(const Model& model, const HeldSource& held, Hardware hardware)
   });
 }
 
-nb::object PredictTable(const Model& model, const HeldSource& held, bool wants_scores,
-                        Hardware hardware) {
-  Predictions all = WithNotes(hardware, [&](const Context& context) {
-    return Predict(model, held.source, context, wants_scores);
-  });
-  if (!wants_scores) return ToNumpy(std::move(all.classes));
-  if (model.plane_count() == 1) return ToNumpy(std::move(all.scores));
-  return ToNumpy(std::move(all.scores), {all.classes.size(), model.plane_count()});
-}
-
 TrainingRun TrainTable(const HeldSource& held, const Settings& settings, const HeldSource* test,
                        bool keeps_updates, Hardware hardware) {
   RunOptions options = settings.run;
@@ -126,7 +116,6 @@ void BindTables(nb::module_& module) {
   module.def("encode_new", &EncodeNew, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
              nb::arg());
   module.def("encode_for", &EncodeFor);
-  module.def("predict_table", &PredictTable);
   module.def("train_table", &TrainTable, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
              nb::arg());
   module.def("page_of_model", &ModelHtml);

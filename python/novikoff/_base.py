@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import json
 import os
+import weakref
 from collections.abc import Callable, Sequence
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
@@ -20,6 +21,11 @@ from novikoff._report import Report
 
 Estimator = TypeVar("Estimator")
 Arguments = ParamSpec("Arguments")
+
+# Each model's prepared form, and what else that was made from. They are kept apart from the
+# estimators, which scikit-learn expects `predict` to leave as they are.
+_PREPARED: weakref.WeakKeyDictionary[_core.Model, tuple[Any, _core.PreparedModel]]
+_PREPARED = weakref.WeakKeyDictionary()
 
 
 def all_or_nothing(
@@ -216,6 +222,19 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         label = self.__dict__.get("_label_name", "")
         return model.described(classes, np.array(labels).dtype.kind, names, label, self._planes())
 
+    def _prepared(self) -> _core.PreparedModel:
+        """The model, ready to predict. It is made anew only if it may have changed."""
+        known = self.__dict__
+        # The user may change `coef_` in place, and a GPU's memory should not stay taken.
+        if "coef_" in known or self.device != "cpu":
+            return _core.prepare(self._described(), self._hardware())
+        origin = len(self.classes_), list(known.get("feature_names_in_", ()))
+        kept = _PREPARED.get(self._model)
+        if kept is None or kept[0] != origin:
+            kept = origin, _core.prepare(self._described(), self._hardware())
+            _PREPARED[self._model] = kept
+        return kept[1]
+
     def _start_fit(
         self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None
     ) -> tuple[Any, NDArray[Any], NDArray[np.int32], NDArray[np.float64] | None]:
@@ -353,7 +372,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         def score(X: Any) -> NDArray[Any]:
             if (table := self._as_table(X)) is None:
                 return self._score_features(self._array_features(X), wants_scores=wants_scores)
-            return _core.predict_table(self._described(), table, wants_scores, self._hardware())
+            return self._prepared().predict_table(table, wants_scores, self._hardware())
 
         return _sources.minding_gaps(X, score)
 
@@ -366,7 +385,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
         count = len(self.classes_)
         out = _inputs.room_for(X.shape[0], 1 if count == 2 else count, wants_scores=wants_scores)
-        _inputs.with_rows(X, lambda rows: self._model.predict(rows, out, hardware))
+        _inputs.with_rows(X, lambda rows: self._prepared().predict(rows, out, hardware))
         return out
 
     def _codes_of(self, y: ArrayLike, rows: int) -> NDArray[np.int32]:

@@ -19,28 +19,32 @@ ScoringOptions KeepingGaps(ScoringOptions options, bool keeps_gaps) {
 
 }  // namespace
 
-Decider::Decider(const Model& model, const TableSource& source, ScoringOptions options,
-                 size_t reasons, Job& job)
-    : model_(model),
+Preparation::Preparation(const Model& own, Job& job)
+    : model(own),
+      scorer(own, job),
+      schema(std::make_shared<ScoringSchema>(NamedSchema(own), own.feature_count)) {}
+
+Decider::Decider(std::shared_ptr<const Preparation> prepared, const TableSource& source,
+                 ScoringOptions options, size_t reasons, Job& job)
+    : prepared_(std::move(prepared)),
+      model_(prepared_->model),
       job_(job),
-      scorer_(model, job),
-      reader_(source, NamedSchema(model), model.feature_count,
-              KeepingGaps(std::move(options), reasons > 0), job) {
+      reader_(source, prepared_->schema, KeepingGaps(std::move(options), reasons > 0), job) {
   if (reasons == 0) return;
-  if (std::holds_alternative<KernelModel>(model.predictor)) mean_of_votes_ = MeanOfVotes(model);
+  if (std::holds_alternative<KernelModel>(model_.predictor)) mean_of_votes_ = MeanOfVotes(model_);
   reason_count_ =
-      std::min(reasons, terms_.emplace(mean_of_votes_ ? *mean_of_votes_ : model).most_reasons());
+      std::min(reasons, terms_.emplace(mean_of_votes_ ? *mean_of_votes_ : model_).most_reasons());
 }
 
 Decisions Decider::Decide(const ScoringChunk& chunk, bool with_scores) const {
   const Matrix& rows = chunk.features;
   if (!with_scores) {
     Decisions decisions = {chunk, {std::vector<int32_t>(rows.rows)}};
-    scorer_.PredictInto(rows, decisions.predictions.classes, {}, job_);
+    prepared_->scorer.PredictInto(rows, decisions.predictions.classes, {}, job_);
     return decisions;
   }
-  Decisions decisions = {chunk,
-                         scorer_.Predict(terms_ ? WithGapsFilled(model_, rows).view : rows, job_)};
+  Decisions decisions = {
+      chunk, prepared_->scorer.Predict(terms_ ? WithGapsFilled(model_, rows).view : rows, job_)};
   if (terms_)
     decisions.reasons = terms_->FindReasons(rows, decisions.predictions, reason_count_, job_);
   return decisions;

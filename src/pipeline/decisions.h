@@ -22,11 +22,24 @@ struct Decisions {
   }
 };
 
+// All that is worked out from a model before any row is seen. The model must outlive it.
+struct Preparation {
+  Preparation(const Model& own, Job& job);
+
+  const Model& model;
+  Scorer scorer;
+  std::shared_ptr<const ScoringSchema> schema;
+};
+
 class Decider {
  public:
   // The model and the job must outlive the decider.
   Decider(const Model& model, const TableSource& source, ScoringOptions options, size_t reasons,
-          Job& job);
+          Job& job)
+      : Decider(std::make_shared<Preparation>(model, job), source, std::move(options), reasons,
+                job) {}
+  Decider(std::shared_ptr<const Preparation> prepared, const TableSource& source,
+          ScoringOptions options, size_t reasons, Job& job);
 
   const ScoringReader& reader() const { return reader_; }
   // The reasons that a row gets: as many as were asked for, but no more than there can be.
@@ -41,9 +54,9 @@ class Decider {
  private:
   Decisions Decide(const ScoringChunk& chunk, bool with_scores) const;
 
+  std::shared_ptr<const Preparation> prepared_;
   const Model& model_;
   Job& job_;
-  Scorer scorer_;
   // The model that is explained, if that is not the model itself.
   std::optional<Model> mean_of_votes_;
   std::optional<ColumnTerms> terms_;

@@ -69,32 +69,6 @@ EvalResult EvaluateRows(const Model& model, const Dataset& data, std::string nam
   return result;
 }
 
-Predictions Predict(const Model& model, const TableSource& source, const Context& context,
-                    bool with_scores) {
-  Job job(context);
-  job.Begin("Scoring");
-  Predictions all;
-  const auto append = [](auto& to, const auto& from) { to.append_range(from); };
-  Decider(model, source, {}, 0, job)
-      .Read(
-          [&](Decisions decisions) {
-            return [&, own = std::move(decisions.predictions)] {
-              append(all.classes, own.classes);
-              append(all.scores, own.scores);
-              append(all.probabilities, own.probabilities);
-            };
-          },
-          [&](size_t empty_rows) {
-            all.classes.insert(all.classes.end(), empty_rows, -1);
-            for (std::vector<double>* values : {&all.scores, &all.probabilities}) {
-              if (!values->empty())
-                values->insert(values->end(), empty_rows * model.plane_count(), NAN);
-            }
-          },
-          with_scores);
-  return all;
-}
-
 Reasons FindReasons(const Model& model, const TableSource& source, size_t count,
                     const Context& context) {
   Job job(context);

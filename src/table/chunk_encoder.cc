@@ -9,7 +9,6 @@
 #include "table/cells/numbers.h"
 #include "table/encoder.h"
 #include "table/inference/index_set.h"
-#include "table/text_terms.h"
 
 namespace novikoff {
 namespace {
@@ -32,17 +31,16 @@ void CheckUnit(const Column& column, const CellReader& chunk, size_t slot, size_
 
 class ColumnEncoder : public ChunkEncoder {
  public:
-  ColumnEncoder(const Schema& schema, const ReadPlan& plan, const std::vector<size_t>& positions,
-                bool keeps_gaps)
+  ColumnEncoder(const Schema& schema, std::span<const TermFinder> term_finders,
+                const ReadPlan& plan, const std::vector<size_t>& positions, bool keeps_gaps)
       : schema_(schema),
         plan_(plan),
         positions_(positions),
         keeps_gaps_(keeps_gaps),
-        features_(schema) {
-    for (const FeatureBlock& block : features_.blocks()) {
+        features_(schema),
+        term_finders_(term_finders) {
+    for (const FeatureBlock& block : features_.blocks())
       finders_.emplace_back(*block.column, plan.missing, plan.layout.lost_words);
-      term_finders_.emplace_back(*block.column);
-    }
   }
 
   OwnedMatrix Encode(CellReader& chunk, Surprises& surprises, Job& job) const override {
@@ -136,7 +134,7 @@ class ColumnEncoder : public ChunkEncoder {
   const std::vector<size_t>& positions_;
   bool keeps_gaps_;
   FeatureMap features_;
-  std::vector<TermFinder> term_finders_;
+  std::span<const TermFinder> term_finders_;
   std::vector<CategoryFinder> finders_;
 };
 
@@ -200,11 +198,13 @@ void Surprises::Tell(const SourceReader& source, Job& job) const {
       {name});
 }
 
-std::unique_ptr<ChunkEncoder> MakeChunkEncoder(const Schema& schema, const ReadPlan& plan,
+std::unique_ptr<ChunkEncoder> MakeChunkEncoder(const Schema& schema,
+                                               std::span<const TermFinder> term_finders,
+                                               const ReadPlan& plan,
                                                const std::vector<size_t>& positions,
                                                bool keeps_gaps) {
   if (plan.layout.is_indexed) return std::make_unique<IndexEncoder>(schema);
-  return std::make_unique<ColumnEncoder>(schema, plan, positions, keeps_gaps);
+  return std::make_unique<ColumnEncoder>(schema, term_finders, plan, positions, keeps_gaps);
 }
 
 }  // namespace novikoff

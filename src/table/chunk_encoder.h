@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "novikoff/schema.h"
 #include "table/source.h"
+#include "table/text_terms.h"
 
 namespace novikoff {
 
@@ -35,9 +36,11 @@ class ChunkEncoder {
   virtual OwnedMatrix Encode(CellReader& chunk, Surprises& surprises, Job& job) const = 0;
 };
 
-// `positions` are those of the schema's feature columns in the source. The first three arguments
+// `positions` are those of the schema's feature columns in the source. The first four arguments
 // must outlive the encoder. See CellMap for the last.
-std::unique_ptr<ChunkEncoder> MakeChunkEncoder(const Schema& schema, const ReadPlan& plan,
+std::unique_ptr<ChunkEncoder> MakeChunkEncoder(const Schema& schema,
+                                               std::span<const TermFinder> term_finders,
+                                               const ReadPlan& plan,
                                                const std::vector<size_t>& positions,
                                                bool keeps_gaps);
 

@@ -56,16 +56,24 @@ std::function<void()> StartWork(const ScoringWork& work, const ScoringChunk& chu
 
 }  // namespace
 
-ScoringReader::ScoringReader(const TableSource& source, const Schema& schema, size_t feature_count,
+ScoringSchema::ScoringSchema(Schema own, size_t feature_count)
+    : knows_its_label(HasLabelColumn(own)), schema(AsTableSchema(std::move(own), feature_count)) {
+  for (const Column& column : schema.columns) {
+    if (GivesFeatures(column)) term_finders.emplace_back(column);
+  }
+}
+
+ScoringReader::ScoringReader(const TableSource& source, std::shared_ptr<const ScoringSchema> shared,
                              const ScoringOptions& options, Job& job)
     : job_(job),
-      schema_(AsTableSchema(schema, feature_count)),
+      shared_(std::move(shared)),
+      schema_(shared_->schema),
       source_(source.opener()(&schema_, job)),
       plan_{.layout = source_->layout(),
             .has_labels = options.with_labels,
-            .missing = MissingWords(schema.missing)},
+            .missing = MissingWords(schema_.missing)},
       keeps_gaps_(options.keeps_gaps) {
-  if (plan_.layout.is_indexed != (schema.source == Source::kLibsvm)) {
+  if (plan_.layout.is_indexed != (schema_.source == Source::kLibsvm)) {
     throw DataError(
         Code::kColumnMismatch,
         name() + (plan_.layout.is_indexed
@@ -75,10 +83,10 @@ ScoringReader::ScoringReader(const TableSource& source, const Schema& schema, si
   }
   if (plan_.layout.is_indexed && !options.keep.empty())
     throw OptionError(Mention(Option::kKeep) + " needs a table, not a LIBSVM file");
-  if (!plan_.layout.is_indexed) PlanColumns(options, HasLabelColumn(schema));
+  if (!plan_.layout.is_indexed) PlanColumns(options);
 }
 
-void ScoringReader::PlanColumns(const ScoringOptions& options, bool knows_its_label) {
+void ScoringReader::PlanColumns(const ScoringOptions& options) {
   const Layout& layout = plan_.layout;
   const Positions positions = MatchColumns(schema_, *source_, job_);
   std::vector<Use>& uses = plan_.uses;
@@ -107,7 +115,8 @@ void ScoringReader::PlanColumns(const ScoringOptions& options, bool knows_its_la
   }
   if (options.with_labels) {
     if (!options.label.empty()) label_ = FindColumn(layout, options.label, Option::kLabel);
-    if (!label_ && !knows_its_label && id != layout.width() - 1) label_ = layout.width() - 1;
+    if (!label_ && !shared_->knows_its_label && id != layout.width() - 1)
+      label_ = layout.width() - 1;
     if (!label_ || uses[*label_] != Use::kSkip || label_ == id) {
       throw DataError(Code::kColumnMismatch,
                       fmt::format("{} has no label column ({} in training); name it with {}, or "
@@ -146,7 +155,7 @@ ScoringChunk ScoringReader::ChunkOf(const Matrix& features, const CellReader& ch
 
 uint64_t ScoringReader::Read(const ScoringWork& work, const std::function<void(size_t)>& skip) {
   const std::unique_ptr<ChunkEncoder> encoder =
-      MakeChunkEncoder(schema_, plan_, positions_, keeps_gaps_);
+      MakeChunkEncoder(schema_, shared_->term_finders, plan_, positions_, keeps_gaps_);
   const ClassFinder classes(schema_);
   uint64_t rows = 0;
   const size_t most_rows = kMostScores / std::max<size_t>(schema_.classes.size(), 1);

@@ -9,6 +9,7 @@
 
 #include "novikoff/table.h"
 #include "table/source.h"
+#include "table/text_terms.h"
 
 namespace novikoff {
 
@@ -40,10 +41,25 @@ struct ScoringChunk {
 // order. The chunk is valid until then.
 using ScoringWork = std::function<std::function<void()>(const ScoringChunk&)>;
 
+// What the readers for one model can share. With many terms, it takes longer than reading a few
+// rows.
+struct ScoringSchema {
+  ScoringSchema(Schema own, size_t feature_count);
+
+  bool knows_its_label;
+  Schema schema;
+  // For each column that gives features.
+  std::vector<TermFinder> term_finders;
+};
+
 class ScoringReader {
  public:
   // Throws DataError if the source lacks a column. The job must outlive the reader.
   ScoringReader(const TableSource& source, const Schema& schema, size_t feature_count,
+                const ScoringOptions& options, Job& job)
+      : ScoringReader(source, std::make_shared<ScoringSchema>(schema, feature_count), options,
+                      job) {}
+  ScoringReader(const TableSource& source, std::shared_ptr<const ScoringSchema> shared,
                 const ScoringOptions& options, Job& job);
 
   const std::string& name() const { return source_->name(); }
@@ -60,12 +76,13 @@ class ScoringReader {
   uint64_t unseen() const { return unseen_; }
 
  private:
-  void PlanColumns(const ScoringOptions& options, bool knows_its_label);
+  void PlanColumns(const ScoringOptions& options);
   void PlanKept(const std::vector<std::string>& names);
   ScoringChunk ChunkOf(const Matrix& features, const CellReader& chunk) const;
 
   Job& job_;
-  Schema schema_;
+  std::shared_ptr<const ScoringSchema> shared_;
+  const Schema& schema_;
   std::unique_ptr<SourceReader> source_;
   ReadPlan plan_;
   // Where each of the schema's feature columns, and the label, stands in the source.

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <thread>
 
 #include "base/files.h"
 #include "cases.h"
@@ -74,6 +75,29 @@ TEST(Tables, AnArrowStreamGivesTheFilesModelAndIsReleased) {
   EXPECT_EQ(ModelToJson(model),
             ModelToJson(Train(ReadTable(SourceOf("x,y\n1,0\n,0\n8,1\n9,1\n"))).result.model));
   EXPECT_THROW(ReadTable(source), DataError);
+}
+
+TEST(Tables, APreparedModelPredictsAsTheModelDoesOnManyThreads) {
+  const TableSource source = SourceOf(
+      "x,c,note,y\n1,a,so good,1\n3,b,so bad,0\n?,a,good,1\n9,b,bad too,0\n2,a,too good,1\n");
+  TableOptions text;
+  text.text = {"note"};
+  for (const TrainOptions& options : {TrainOptions{.algorithm = Algorithm::kScorecard},
+                                      TrainOptions{}, TrainOptions{.kernel = KernelType::kRbf}}) {
+    const Model model = Train(ReadTable(source, text), {.train = options}).result.model;
+    const Predictions expected = Predict(model, source);
+    const EncodedRows rows = Encoder(model).Encode(source, false);
+    const PreparedModel prepared(model);
+    std::vector<std::jthread> threads;
+    while (threads.size() < 3) {
+      threads.emplace_back([&] {
+        EXPECT_EQ(prepared.Predict(source).scores, expected.scores);
+        std::vector<int32_t> classes(5);
+        prepared.PredictInto(rows.data.features, classes, {});
+        EXPECT_EQ(classes, expected.classes);
+      });
+    }
+  }
 }
 
 TEST(Tables, AnEncoderLearnsOnlyFromItsRows) {

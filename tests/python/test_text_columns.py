@@ -70,6 +70,19 @@ def test_one_model_everywhere_whose_reasons_name_the_words(classes, with_number,
     )
 
 
+def test_predicting_follows_a_refit_and_a_change_of_weights():
+    frame = messages(300)
+    texts, labels = frame[["text"]], frame["label"]
+    card = novikoff.Scorecard().fit(texts, labels)
+    scores = card.decision_function(texts)
+    card.fit(texts, labels == "c0")
+    assert card.decision_function(texts) == pytest.approx(-scores)
+    linear = novikoff.AveragedPerceptron().fit(texts, labels)
+    assert linear.decision_function(texts).any()
+    linear.coef_[:], linear.intercept_[:] = 0, 0
+    assert not linear.decision_function(texts).any()
+
+
 def test_each_word_of_a_text_can_be_a_reason(write, model):
     card = novikoff.train(messages(1500), output=model)
     rows = pandas.DataFrame({"text": ["w1 Key1 w2", "Key0"]})
