@@ -50,6 +50,11 @@ def _predict(name: str, model: Any, settings: Settings) -> Work:
     return partial(model.fit(X, y).predict, X)
 
 
+def _sparse_classes(settings: Settings) -> Work:
+    rows = data.sparse_rows(settings.random(), 25_000, 100_000, 50, classes=20)
+    return partial(novikoff.AveragedPerceptron().fit, *rows)
+
+
 def _read(settings: Settings) -> Work:
     path = data.write_csv(settings.folder / "rows.csv", *data.dense(settings.random(), 200_000, 50))
     return partial(novikoff.train, path, algorithm="pla", max_epochs=1)
@@ -86,6 +91,7 @@ CASES: list[tuple[str, str, Callable[[Settings], Work]]] = [
     ),
     ("float-rbf", "RBF, 30,000 x 64", partial(_on_gaussian, 30_000, 64, KERNEL(max_iter=3))),
     ("weight-table", "predict letterdata", partial(_predict, "letterdata", AVERAGED())),
+    ("weight-table", "averaged, 25,000 x 100,000 sparse, 20 classes", _sparse_classes),
     (
         "knot-vectors",
         "a scorecard predicts optdigits",

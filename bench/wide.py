@@ -128,6 +128,8 @@ def _kernels(settings: Settings) -> Iterator[Row]:
     ):
         models = (novikoff.KernelPerceptron(kernel=kernel), SVC(kernel=kernel, C=10, coef0=1))
         yield _fits(f"{kernel} kernel, {name}", models, "SVC", X, y, settings)
+        timings = (measure(partial(model.predict, X[:1]), settings) for model in models)
+        yield Row("wide", f"predict one row, {kernel}, {name}", "SVC", next(timings), next(timings))
 
 
 def _commands(settings: Settings) -> Iterator[Row]:

@@ -10,6 +10,7 @@ from typing import Any
 import pandas
 import pycrfsuite
 from sklearn.datasets import load_svmlight_file
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import SGDClassifier
 
 import novikoff
@@ -74,6 +75,16 @@ def _table(name: str, settings: Settings) -> Iterator[Row]:
             Python=partial(novikoff.train, source, label),
             Command=_command("train", source, "--label", label, "-o", saved),
         )
+    # Like a scorecard, and unlike logistic regression, it learns curves.
+    words = dict.fromkeys(X.select_dtypes(exclude="number"), "category")
+    yield from _against(
+        "pandas + boosting",
+        lambda: HistGradientBoostingClassifier().fit(split(read_text())[0].astype(words), y),
+        settings,
+        f"{name} to a scorecard",
+        Python=partial(novikoff.train, path, label),
+        Command=_command("train", path, "--label", label, "-o", saved),
+    )
     ours, theirs = novikoff.Scorecard().fit(X, y), fit(read_text)
     for work, rows in (("a frame", X), ("one row", X[:1])):
         yield from against(

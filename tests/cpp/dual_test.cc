@@ -176,6 +176,22 @@ TEST(Kernels, DoNotDependOnTheThreads) {
             Predict(many, data.view().features, {.threads = 4}).scores);
 }
 
+// A panel of a few rows takes a narrower way through the kernels.
+TEST(Kernels, AFewRowsScoreAsTheyDoAmongMany) {
+  Random random(3);
+  const Case data = MakeCase(random, {70, 11, Values::kBell, 3});
+  for (const KernelType kernel : {KernelType::kRbf, KernelType::kPoly}) {
+    const Model model = Train(data.view(), {.kernel = kernel}).model;
+    ForEachTarget([&] {
+      const std::vector<double> all = Predict(model, data.view().features).scores;
+      for (size_t rows = 1; rows <= 9; ++rows) {
+        const auto few = Predict(model, Matrix::Dense(data.row(0), rows, data.columns)).scores;
+        EXPECT_EQ(few, std::vector(all.data(), all.data() + 3 * rows));
+      }
+    });
+  }
+}
+
 TEST(Kernels, PrecomputedEqualsTheKernelItself) {
   Random random(4);
   const Case data = MakeCase(random, {90, 5, Values::kSmallIntegers});

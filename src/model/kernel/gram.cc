@@ -205,9 +205,9 @@ void GramWorker<T>::Evaluate(const GramSources<T>& sources, size_t first, size_t
   } else {
     const bool by_differences = kernel.type == KernelType::kRbf && std::is_same_v<T, double>;
     const size_t width = sources.dense_width();
-    (by_differences ? kernels_.distances : kernels_.dots)(&targets_->panels_[first_row_ * width],
-                                                          sources.dense_values() + first * width,
-                                                          count, width, values);
+    (by_differences ? kernels_.distances : kernels_.dots)(
+        &targets_->panels_[first_row_ * width], row_count_, sources.dense_values() + first * width,
+        count, width, values);
   }
   const auto gamma = static_cast<T>(kernel.gamma);
   if (kernel.type == KernelType::kRbf) kernels_.rbf(values, count, gamma, totals_.data());

@@ -31,21 +31,21 @@ struct Gram {
   // The vectors whose exponentials are worked out side by side.
   static constexpr size_t kChains = 4;
 
-  template <bool kDifferences, size_t kSources>
+  template <bool kDifferences, size_t kSources, size_t kWidth = kVectors>
   static HWY_INLINE void Tile(const T* panel, const T* sources, size_t columns, T* values) {
-    Vector sums[kSources][kVectors];
+    Vector sums[kSources][kWidth];
     for (auto& line : sums) {
       for (Vector& sum : line) sum = hn::Zero(kTag);
     }
     for (size_t j = 0; j < columns; ++j) {
-      Vector x[kVectors];
+      Vector x[kWidth];
 #pragma GCC unroll 4
-      for (size_t v = 0; v < kVectors; ++v) x[v] = hn::Load(kTag, panel + j * kRows + v * kLanes);
+      for (size_t v = 0; v < kWidth; ++v) x[v] = hn::Load(kTag, panel + j * kRows + v * kLanes);
 #pragma GCC unroll 8
       for (size_t s = 0; s < kSources; ++s) {
         const Vector z = hn::Set(kTag, sources[s * columns + j]);
 #pragma GCC unroll 4
-        for (size_t v = 0; v < kVectors; ++v) {
+        for (size_t v = 0; v < kWidth; ++v) {
           const Vector factor = kDifferences ? hn::Sub(x[v], z) : x[v];
           sums[s][v] = hn::MulAdd(factor, kDifferences ? factor : z, sums[s][v]);
         }
@@ -54,25 +54,31 @@ struct Gram {
 #pragma GCC unroll 8
     for (size_t s = 0; s < kSources; ++s) {
 #pragma GCC unroll 4
-      for (size_t v = 0; v < kVectors; ++v)
+      for (size_t v = 0; v < kWidth; ++v)
         hn::Store(sums[s][v], kTag, values + s * kRows + v * kLanes);
     }
   }
 
+  template <bool kDifferences, size_t kWidth>
+  static HWY_INLINE void Strip(const T* panel, const T* sources, size_t count, size_t columns,
+                               T* values) {
+    constexpr size_t kTile = kWidth == 1 ? 8 : 4;
+    size_t s = 0;
+    for (; s + kTile <= count; s += kTile)
+      Tile<kDifferences, kTile, kWidth>(panel, sources + s * columns, columns, values + s * kRows);
+    for (; s < count; ++s)
+      Tile<kDifferences, 1, kWidth>(panel, sources + s * columns, columns, values + s * kRows);
+  }
+
   template <bool kDifferences>
-  static void Products(const T* panel, const T* sources, size_t count, size_t columns, T* values) {
-    constexpr size_t kTile = 4;
-    for (size_t strip = 0; strip < kRows; strip += kStrip) {
-      size_t s = 0;
-      for (; s + kTile <= count; s += kTile) {
-        Tile<kDifferences, kTile>(panel + strip, sources + s * columns, columns,
-                                  values + s * kRows + strip);
-      }
-      for (; s < count; ++s) {
-        Tile<kDifferences, 1>(panel + strip, sources + s * columns, columns,
-                              values + s * kRows + strip);
-      }
+  static void Products(const T* panel, size_t rows, const T* sources, size_t count, size_t columns,
+                       T* values) {
+    if (rows <= kLanes) {
+      std::fill_n(values, count * kRows, T{0});
+      return Strip<kDifferences, 1>(panel, sources, count, columns, values);
     }
+    for (size_t strip = 0; strip < kRows; strip += kStrip)
+      Strip<kDifferences, kVectors>(panel + strip, sources, count, columns, values + strip);
   }
 
   static size_t FindLowDot(const T* panel, const T* source, size_t columns, size_t begin, T limit) {

@@ -31,8 +31,10 @@ inline constexpr float kTrustedDistance = 0x1p-12F;
 template <Real T>
 struct GramKernels {
   // x.z, or |x - z|^2 from the differences themselves, which cannot cancel. Sources are row-major.
-  void (*dots)(const T* panel, const T* sources, size_t count, size_t columns, T* values);
-  void (*distances)(const T* panel, const T* sources, size_t count, size_t columns, T* values);
+  // Only the panel's first `rows` are sure to get their values, which makes a single row quicker.
+  void (*dots)(const T* panel, size_t rows, const T* sources, size_t count, size_t columns,
+               T* values);
+  decltype(dots) distances;
 
   // The first row of the panel, from `begin`, whose x.z is not above `limit`, or kPanelRows<T>.
   size_t (*find_low_dot)(const T* panel, const T* source, size_t columns, size_t begin, T limit);
