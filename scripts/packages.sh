@@ -3,7 +3,7 @@
 # GCC 16 and CMake 4.4 are newer than Debian 12's, so they must be on the PATH already.
 
 # shellcheck disable=SC2034
-build_packages=(ninja-build libc6-dev libhwy-dev libfmt-dev libfast-float-dev nlohmann-json3-dev
+build_packages=(ninja-build binutils libc6-dev libhwy-dev libfmt-dev libfast-float-dev nlohmann-json3-dev
   libgmp-dev libutf8proc-dev libcli11-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev libzip-dev
   libpugixml-dev)
 # shellcheck disable=SC2034
