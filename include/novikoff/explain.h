@@ -64,8 +64,9 @@ struct Reason {
 struct Reasons {
   std::vector<std::string> names = {};
   std::vector<std::string> words = {};
-  // So many for each row, one row after another.
+  // How many each row has. It is less than was asked for if the model cannot give that many.
   size_t count = 0;
+  // One row after another.
   std::vector<Reason> reasons = {};
 
   std::span<const Reason> OfRow(size_t row) const {
@@ -73,8 +74,9 @@ struct Reasons {
   }
 };
 
-// For each row, the `count` columns that push hardest towards its class, the hardest first. All
-// columns together add up to the score less the typical row's. A kernel model throws OptionError.
+// For each row, the `count` columns, or terms of a text, that push hardest towards its class, the
+// hardest first. All columns together add up to the score less the typical row's. A kernel model
+// throws OptionError.
 Reasons FindReasons(const Model& model, const Matrix& rows, size_t count,
                     const Context& context = {});
 

@@ -172,7 +172,10 @@ class PreparedModel {
   std::shared_ptr<const Preparation> prepared_;
 };
 
-// As the function of that name in explain.h. An empty row has none.
+// As the functions of these names in explain.h. An empty row has no reasons, and contributions of
+// NaN.
+ContributionTable ExplainAll(const Model& model, const TableSource& source,
+                             const Context& context = {});
 Reasons FindReasons(const Model& model, const TableSource& source, size_t count,
                     const Context& context = {});
 

@@ -16,11 +16,15 @@ bool ErrsOn(const Model& model, const nb::tuple& given, Hardware hardware) {
 
 // (names, a row of contributions per row).
 nb::tuple ExplainRows(const Model& model, nb::handle given, Hardware hardware) {
-  const Matrix rows = MatrixOf(given);
-  ContributionTable table =
-      Released(hardware, [&](const Context& context) { return ExplainAll(model, rows, context); });
-  return nb::make_tuple(table.names,
-                        ToNumpy(std::move(table.contributions), {rows.rows, table.names.size()}));
+  const HeldSource* held =
+      nb::isinstance<HeldSource>(given) ? nb::cast<HeldSource*>(given) : nullptr;
+  const Matrix rows = held == nullptr ? MatrixOf(given) : Matrix();
+  ContributionTable table = WithNotes(hardware, [&](const Context& context) {
+    return held == nullptr ? ExplainAll(model, rows, context)
+                           : ExplainAll(model, held->source, context);
+  });
+  return nb::make_tuple(table.names, ToNumpy(std::move(table.contributions),
+                                             {table.baselines.size(), table.names.size()}));
 }
 
 nb::object Expansion(const Model& model) {

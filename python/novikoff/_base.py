@@ -104,12 +104,15 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         for each support row instead.
         """
         model, hardware = self._described(), self._hardware()
-        names, values = _sources.minding_gaps(
-            X,
-            lambda X: _inputs.with_rows(
-                self._features(X), lambda rows: model.explain(rows, hardware)
-            ),
-        )
+
+        def find(X: Any) -> tuple[list[str], NDArray[np.float64]]:
+            if (table := self._as_table(X)) is not None:
+                return model.explain(table, hardware)
+            return _inputs.with_rows(
+                self._array_features(X), lambda rows: model.explain(rows, hardware)
+            )
+
+        names, values = _sources.minding_gaps(X, find)
         return _sources.frame_like(X, values, names)
 
     def report(
@@ -228,7 +231,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         # The user may change `coef_` in place, and a GPU's memory should not stay taken.
         if "coef_" in known or self.device != "cpu":
             return _core.prepare(self._described(), self._hardware())
-        origin = len(self.classes_), list(known.get("feature_names_in_", ()))
+        origin = list(self.classes_), list(known.get("feature_names_in_", ()))
         kept = _PREPARED.get(self._model)
         if kept is None or kept[0] != origin:
             kept = origin, _core.prepare(self._described(), self._hardware())
@@ -295,7 +298,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return validate_data(self, X, reset=reset, **_inputs.ARRAY_CHECKS)
 
     def _is_ready(self, X: Any) -> bool:
-        """Whether X is an array of the right width that needs none of scikit-learn's checks."""
+        """Whether X has the right width, and needs none of scikit-learn's checks."""
         known = self.__dict__
         return (
             _inputs.is_ready(X)

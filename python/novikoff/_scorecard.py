@@ -81,7 +81,7 @@ class Scorecard(Classifier):
         return _inputs.probabilities_of(self._model, scores)
 
     def reasons(self, X: Any, count: int = 3) -> Any:
-        """For each row, the columns that push hardest towards its class, as a frame.
+        """For each row, the columns or words that push hardest towards its class, as a frame.
 
         It has `reason_1`, `value_1`, `contribution_1` and so on. A contribution is the column's
         points less those of the median training row, so all of them add up to the difference

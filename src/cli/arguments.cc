@@ -261,7 +261,7 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
                  RunOnStored<RunPredict, RunPredict>, "MODEL"),
       "Options", arguments);
   predict.Count("--reasons", arguments.reasons, kMaxFeatures,
-                "Add the N columns that push hardest towards each decision");
+                "Add the N columns or words that push hardest towards each decision");
   predict.List(Option::kKeep, "COLUMNS", "Columns of DATA to copy to the output",
                [&](const std::vector<std::string>& items) { arguments.keep = items; });
 

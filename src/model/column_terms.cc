@@ -12,6 +12,9 @@ namespace novikoff {
 
 namespace {
 
+// A large count of reasons must not become a column of the output for each word of the vocabulary.
+constexpr size_t kMostReasonsOfText = 50;
+
 // Fills `hardest` with the terms whose contributions, times `sign`, are greatest. Of equals, the
 // first goes first.
 void KeepHardest(std::span<const ColumnTerm> terms, double sign, std::span<ColumnTerm> hardest,
@@ -82,12 +85,6 @@ ColumnTerms::ColumnTerms(const Model& model)
         }
       });
   typical_.resize(model.feature_count);
-  first_words_ = {0};
-  for (const FeatureBlock& block : map_.blocks()) {
-    const size_t words = block.column->role == Role::kCategory ? block.column->categories.size() + 1
-                                                               : block.column->terms.size();
-    first_words_.push_back(first_words_.back() + static_cast<uint32_t>(words));
-  }
 }
 
 double ColumnTerms::Weight(size_t feature, const Difference& lead) const {
@@ -249,39 +246,13 @@ std::vector<ColumnTerm> ColumnTerms::FindReasons(const Matrix& rows, const Predi
 size_t ColumnTerms::most_reasons() const {
   size_t most = 0;
   for (const FeatureBlock& block : map_.blocks())
-    most += block.encoding == Encoding::kTerms ? block.count : 1;
+    most += block.encoding == Encoding::kTerms ? std::min(block.count, kMostReasonsOfText) : 1;
   return most;
 }
 
-Reasons ColumnTerms::NoReasons(size_t count) const {
-  Reasons reasons = {.count = std::min(count, most_reasons())};
-  for (size_t column = 0; column < columns(); ++column) {
-    reasons.names.push_back(Name(column));
-    for (size_t k = 0; k < first_words_[column + 1] - first_words_[column]; ++k)
-      reasons.words.push_back(Category({column, static_cast<double>(k)}));
-  }
-  return reasons;
-}
-
-void ColumnTerms::Append(std::span<const ColumnTerm> terms, size_t rows, Reasons& reasons) const {
-  const size_t first = reasons.reasons.size();
-  reasons.reasons.resize(first + rows * reasons.count);
-  for (size_t at = 0; at < terms.size(); ++at) {
-    const auto& [column, cell, contribution] = terms[at];
-    if (column == kNoColumn) continue;
-    const size_t per_row = terms.size() / rows;
-    Reason& reason = reasons.reasons[first + at / per_row * reasons.count + at % per_row];
-    reason.name = static_cast<int32_t>(column);
-    reason.contribution = contribution;
-    const double words = first_words_[column + 1] - first_words_[column];
-    if (words == 0) {
-      reason.number = cell;
-    } else {
-      // The last of a column's categories stands for those that training has not seen.
-      const double word = cell >= 0 && cell < words ? cell : words - 1;
-      reason.word = static_cast<int32_t>(first_words_[column] + word);
-    }
-  }
+size_t ColumnTerms::WordCount(size_t column) const {
+  const Column& own = *map_.blocks()[column].column;
+  return own.role == Role::kText ? own.terms.size() : own.categories.size();
 }
 
 std::string ColumnTerms::Category(const ColumnTerm& term) const {

@@ -44,14 +44,13 @@ class ColumnTerms {
   // a row's last terms may be of kNoColumn.
   std::vector<ColumnTerm> FindReasons(const Matrix& rows, const Predictions& predictions,
                                       size_t count, Job& job) const;
-  // Appends such terms to reasons that began as those of NoReasons.
-  void Append(std::span<const ColumnTerm> terms, size_t rows, Reasons& reasons) const;
-  Reasons NoReasons(size_t count) const;
 
-  // One for each column, or for each term of a text.
+  // One for each column, and several for a text.
   size_t most_reasons() const;
   size_t columns() const { return map_.blocks().size(); }
   const std::string& Name(size_t column) const { return map_.blocks()[column].column->name; }
+  // Its categories or terms. A column of numbers has none.
+  size_t WordCount(size_t column) const;
   // The term's category or words, or nothing for a number.
   std::string Category(const ColumnTerm& term) const;
   Contribution Describe(const ColumnTerm& term) const;
@@ -75,8 +74,6 @@ class ColumnTerms {
   // Of a scorecard: the features that are no text's, and the column of each feature.
   std::vector<uint32_t> whole_columns_;
   std::vector<uint32_t> column_of_;
-  // Where each column's categories or terms begin in Reasons::words.
-  std::vector<uint32_t> first_words_;
   // Where each feature's typical cell lies on the card.
   std::vector<Position> typical_positions_;
   std::optional<CardScorer> card_scorer_;

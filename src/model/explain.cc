@@ -7,8 +7,10 @@
 
 #include "matrix/checks.h"
 #include "model/column_terms.h"
+#include "model/explainer.h"
 #include "model/kernel/kernel_scorer.h"
 #include "model/model_check.h"
+#include "model/reason_list.h"
 #include "model/scorer.h"
 #include "novikoff/error.h"
 
@@ -62,7 +64,30 @@ class Explainer {
     return Explain(one, one);
   }
 
-  bool adds_up_by_column() const { return terms_.has_value(); }
+  ContributionTable ExplainAll(const Matrix& rows) const {
+    return terms_ ? ByColumn(rows) : BySupportRow(rows);
+  }
+
+ private:
+  ContributionTable BySupportRow(const Matrix& rows) const {
+    ContributionTable table;
+    for (Contribution& entry : Explain(rows, 0).contributions)
+      table.names.push_back(std::move(entry.feature));
+    const size_t width = table.names.size();
+    table.baselines.resize(rows.rows);
+    table.contributions.resize(rows.rows * width);
+    job_.ForRanges(rows.rows, 100.0 * static_cast<double>(width) + RowWork(rows),
+                   [&](size_t begin, size_t end) {
+                     for (size_t row = begin; row < end; ++row) {
+                       const Explanation explanation = Explain(rows, row);
+                       table.baselines[row] = explanation.baseline;
+                       for (size_t k = 0; k < width; ++k)
+                         table.contributions[row * width + k] =
+                             explanation.contributions[k].contribution;
+                     }
+                   });
+    return table;
+  }
 
   // It adds up the contributions of a text's terms.
   ContributionTable ByColumn(const Matrix& rows) const {
@@ -83,7 +108,6 @@ class Explainer {
     return table;
   }
 
- private:
   void AddSupport(const KernelModel& expansion, const std::vector<double>& x,
                   const Difference& lead, Explanation& explanation) const {
     const std::vector<double> values =
@@ -134,36 +158,24 @@ Reasons FindReasons(const Model& model, const Matrix& rows, size_t count, const 
   const Model additive = MeanOfVotes(model);
   const ColumnTerms terms(additive);
   Job job(context);
-  Reasons reasons = terms.NoReasons(count);
-  terms.Append(terms.FindReasons(rows, predictions, reasons.count, job), rows.rows, reasons);
-  return reasons;
+  count = std::min(count, terms.most_reasons());
+  ReasonList list(terms, count);
+  list.Add(terms.FindReasons(rows, predictions, count, job), rows.rows);
+  return std::move(list).Finish();
+}
+
+std::function<ContributionTable(const Matrix&)> MakeExplainer(const Model& model, Job& job) {
+  return [explainer = std::make_shared<const Explainer>(model, job)](const Matrix& rows) {
+    return explainer->ExplainAll(rows);
+  };
 }
 
 ContributionTable ExplainAll(const Model& model, const Matrix& rows, const Context& context) {
-  ContributionTable table;
-  if (rows.rows == 0) return table;
-  // One row at a time is no work for a GPU.
-  Context on_cpu = context;
-  on_cpu.device = Device::kCpu;
+  if (rows.rows == 0) return {};
+  const Context on_cpu = OnCpu(context);
   Job job(on_cpu);
   CheckMatrix(rows, job);
-  const Explainer explainer(model, job);
-  if (explainer.adds_up_by_column()) return explainer.ByColumn(rows);
-  for (Contribution& entry : explainer.Explain(rows, 0).contributions)
-    table.names.push_back(std::move(entry.feature));
-  const size_t width = table.names.size();
-  table.baselines.resize(rows.rows);
-  table.contributions.resize(rows.rows * width);
-  job.ForRanges(
-      rows.rows, 100.0 * static_cast<double>(width) + RowWork(rows), [&](size_t begin, size_t end) {
-        for (size_t row = begin; row < end; ++row) {
-          const Explanation explanation = explainer.Explain(rows, row);
-          table.baselines[row] = explanation.baseline;
-          for (size_t k = 0; k < width; ++k)
-            table.contributions[row * width + k] = explanation.contributions[k].contribution;
-        }
-      });
-  return table;
+  return Explainer(model, job).ExplainAll(rows);
 }
 
 }  // namespace novikoff

@@ -6,7 +6,9 @@
 
 #include "base/rows.h"
 #include "matrix/matrix_buffer.h"
+#include "model/explainer.h"
 #include "model/ranking.h"
+#include "model/reason_list.h"
 #include "model/scorecard/drift.h"
 #include "novikoff/error.h"
 #include "pipeline/decisions.h"
@@ -75,14 +77,35 @@ Reasons FindReasons(const Model& model, const TableSource& source, size_t count,
   job.Begin("Scoring");
   if (count == 0) return {};
   Decider decider(model, source, {}, count, job);
-  Reasons all = decider.terms()->NoReasons(decider.reason_count());
+  ReasonList all(*decider.terms(), decider.reason_count());
   decider.Read(
       [&](Decisions decisions) {
-        return [&, own = std::move(decisions)] {
-          decider.terms()->Append(own.reasons, own.chunk.features.rows, all);
-        };
+        return [&, own = std::move(decisions)] { all.Add(own.reasons, own.chunk.features.rows); };
       },
-      [&](size_t empty_rows) { decider.terms()->Append({}, empty_rows, all); });
+      [&](size_t empty_rows) { all.Add({}, empty_rows); });
+  return std::move(all).Finish();
+}
+
+ContributionTable ExplainAll(const Model& model, const TableSource& source,
+                             const Context& context) {
+  const Context on_cpu = OnCpu(context);
+  Job job(on_cpu);
+  job.Begin("Scoring");
+  const auto explain = MakeExplainer(model, job);
+  ContributionTable all;
+  ScoringReader(source, model.schema, model.feature_count, {}, job)
+      .Read(
+          [&](const ScoringChunk& chunk) {
+            return [&, own = explain(chunk.features)] {
+              if (all.names.empty()) all.names = own.names;
+              all.contributions.append_range(own.contributions);
+              all.baselines.append_range(own.baselines);
+            };
+          },
+          [&](size_t empty_rows) {
+            all.contributions.insert(all.contributions.end(), empty_rows * all.names.size(), NAN);
+            all.baselines.insert(all.baselines.end(), empty_rows, NAN);
+          });
   return all;
 }
 

@@ -165,3 +165,34 @@ def test_a_clone_of_a_trained_or_loaded_card_fits_the_same_card(options, model):
     for card in novikoff.train(LOANS, output=model, **options), novikoff.load(model):
         refitted = clone(card).fit(rows, LOANS[options.get("label", "approved")])
         np.testing.assert_allclose(refitted.decision_function(rows), card.decision_function(LOANS))
+
+
+def test_a_drift_among_many_categories_is_seen_in_a_long_table():
+    random = np.random.default_rng(0)
+    names = np.array([f"k{k}" for k in range(1000)])
+
+    def frame(rows, shares):
+        codes = random.choice(1000, rows, p=shares / shares.sum())
+        return pandas.DataFrame({"kind": pandas.Categorical.from_codes(codes, names)})
+
+    card = novikoff.Scorecard().fit(frame(200_000, np.ones(1000)), np.arange(200_000) % 2)
+    # Half of the categories have 78% of the rows, which is an index of 0.35.
+    with pytest.warns(novikoff.DataWarning, match="drifted"):
+        card.predict(frame(500_000, np.repeat([0.78, 0.22], 500)))
+
+
+def test_explain_keeps_the_place_of_an_empty_row(write):
+    card = novikoff.Scorecard().fit(X, Y)
+    lines = X.head(3).to_csv(index=False).splitlines()
+    lines.insert(2, "," * (X.shape[1] - 1))
+    parts = card.explain(write("\n".join(lines)))
+    assert parts.iloc[1].isna().all()
+    assert np.array_equal(parts.drop(index=1), card.explain(X.head(3)))
+
+
+def test_renamed_classes_count_after_a_prediction(write):
+    rows = np.random.default_rng(0).normal(size=(50, 2)).round(3)
+    card = novikoff.Scorecard().fit(rows, np.where(rows[:, 0] > 0, "b", "a"))
+    card.predict(rows)
+    card.classes_ = np.array(["cat", "dog"])
+    assert card.predict(write("-2,0,cat\n2,0,dog\n")).tolist() == ["cat", "dog"]

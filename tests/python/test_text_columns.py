@@ -93,6 +93,7 @@ def test_each_word_of_a_text_can_be_a_reason(write, model):
         [reason["value"] for reason in own] for own in printed
     ]
     assert values["value_1"].tolist() == ["key1", "key0"]
+    assert card.reasons(rows, 10**6).shape == (2, 3 * 50)
 
 
 @pytest.mark.parametrize("target", ["AVX2", "SSE4"])

@@ -82,7 +82,7 @@ class PrimalForm : public Form {
   size_t fused_length_;
   FusedUpdates fused_;
   std::vector<const double*> active_weights_;
-  // Of competing planes. Its biases stay zero.
+  // A copy of the weights, where many classes compete on sparse rows. Its biases stay zero.
   std::optional<WeightTable> table_;
   std::vector<double> dots_;
   std::vector<double> scores_;
