@@ -7,6 +7,10 @@ make_root() {
   install_packages debootstrap
   as_root debootstrap --variant=minbase bookworm "$1" >/dev/null
   as_root chmod 755 "$1"
+  # An installed Debian has the security updates among its sources, and clang 22 comes with those.
+  # shellcheck disable=SC2016
+  apt-get indextargets --format 'deb $(REPO_URI) $(RELEASE) main' 'Release: bookworm-security' |
+    sort -u | as_root tee -a "$1/etc/apt/sources.list" >/dev/null
   # The root trusts the certificates that this machine trusts, in case the network needs its own.
   as_root cp /etc/ssl/certs/ca-certificates.crt "$1/trusted.crt"
 }
