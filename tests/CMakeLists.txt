@@ -11,6 +11,7 @@ if(NOVIKOFF_BUILD_TESTS)
   if(benchmark_FOUND)
     add_executable(novikoff_bench ${PROJECT_SOURCE_DIR}/bench/library.cc)
     target_link_libraries(novikoff_bench PRIVATE novikoff_core benchmark::benchmark)
+    set_target_properties(novikoff_bench PROPERTIES EXCLUDE_FROM_ALL $<BOOL:${NOVIKOFF_SANITIZE}>)
   endif()
 
   add_executable(novikoff_example ${PROJECT_SOURCE_DIR}/examples/cpp/main.cc)
