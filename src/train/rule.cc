@@ -54,7 +54,11 @@ class PerceptronRule final : public Rule {
 class SoftRule final : public Rule {
  public:
   SoftRule(const Targets& targets, double negligible)
-      : Rule({}), targets_(targets), negligible_(negligible), probabilities_(targets.planes) {}
+      : Rule({}),
+        targets_(targets),
+        negligible_(negligible),
+        probabilities_(targets.planes),
+        rivals_(targets.planes) {}
 
   void Judge(size_t row, std::span<const size_t> /*active*/, const RowScores& scores,
              Steps& steps) const override {
@@ -69,8 +73,14 @@ class SoftRule final : public Rule {
     kernels_.softmax(probabilities_.data(), planes);
     const auto truth = static_cast<size_t>(targets_.labels[row]);
     double wrong = 0;
+    // No branch could foresee which classes count, so each is written down, and then kept or not.
+    size_t count = 0;
     for (size_t p = 0; p < planes; ++p) {
-      if (p == truth || probabilities_[p] < negligible_) continue;
+      rivals_[count] = p;
+      count +=
+          static_cast<size_t>(p != truth) & static_cast<size_t>(!(probabilities_[p] < negligible_));
+    }
+    for (const size_t p : std::span(rivals_).first(count)) {
       steps.push_back({p, -weight * probabilities_[p]});
       wrong += probabilities_[p];
     }
@@ -82,6 +92,7 @@ class SoftRule final : public Rule {
   double negligible_;
   const TableKernels& kernels_ = GetTableKernels();
   mutable std::vector<double> probabilities_;
+  mutable std::vector<size_t> rivals_;
 };
 
 // Widrow and Hoff's least mean squares: w += eta (y - score) x, with y = 1 for a plane's own class

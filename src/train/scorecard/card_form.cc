@@ -12,7 +12,8 @@ CardForm::CardForm(const PlacedRows& placed, const Rule& rule, CardState& state)
       planes_(state.planes()),
       pull_(state, static_cast<double>(state.pull_interval) / static_cast<double>(state.rows)),
       active_(planes_),
-      scores_(kGroup * planes_) {
+      scores_(kGroup * planes_ + kPlaneBlock),
+      sizes_(RoundUp(planes_, kPlaneBlock), -0.0) {
   std::iota(active_.begin(), active_.end(), 0);
 }
 
@@ -47,29 +48,24 @@ size_t CardForm::FindMistake(size_t from, Steps& steps) {
   return from;
 }
 
-inline void CardForm::Move(size_t line, double share, const Steps& steps) {
-  const double rate = share * state_.rates[line];
-  double* weights = &state_.weights[line * planes_];
-  for (const auto& [plane, size] : steps) weights[plane] += size * rate;
-}
-
 void CardForm::Apply(size_t position, const Steps& steps) {
   double* weights = state_.weights.data();
   const double* rates = state_.rates.data();
+  const PlacedRow row = placed_[upcoming_[position]];
   if (planes_ == 1) {
     const double size = steps[0].size;
-    placed_.ForEachPosition(upcoming_[position], [=](size_t line, double fraction) {
+    row.ForEachPosition([=](size_t line, double fraction) {
       const double upper = size * fraction;
       weights[line] += (size - upper) * rates[line];
       weights[line + 1] += upper * rates[line + 1];
     });
   } else {
-    placed_.ForEachPosition(upcoming_[position], [&](size_t line, double fraction) {
-      if (rates[line] > 0) Move(line, 1 - fraction, steps);
-      if (fraction > 0) Move(line + 1, fraction, steps);
-    });
+    for (const auto& [plane, size] : steps) sizes_[plane] = size;
+    kernels_.update(row, sizes_.data(), rates, planes_, weights);
+    for (const Step& step : steps) sizes_[step.plane] = -0.0;
   }
-  Move(state_.bias_line(), 1, steps);
+  const size_t bias = state_.bias_line();
+  for (const auto& [plane, size] : steps) weights[bias * planes_ + plane] += size * rates[bias];
   EndVisit();
 }
 

@@ -24,11 +24,11 @@ class CardForm final : public Form {
   static constexpr size_t kGroup = 4;
 
   void ScoreGroup(size_t first);
-  void Move(size_t line, double share, const Steps& steps);
   void EndVisit();
 
   const PlacedRows& placed_;
   const Rule& rule_;
+  const CardKernels& kernels_ = GetCardKernels();
   CardState& state_;
   size_t planes_;
   PriorPull pull_;
@@ -36,6 +36,8 @@ class CardForm final : public Form {
   size_t count_ = 0;
   std::vector<size_t> active_;
   std::vector<double> scores_;
+  // A row's step in each plane.
+  std::vector<double> sizes_;
   std::array<Steps, kGroup> steps_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "base/parallel.h"
+#include "simd/card_kernels.h"
 #include "train/scorecard/card_state.h"
 
 namespace novikoff {
@@ -22,15 +23,9 @@ class PlacedRows {
   // Empty, or one per row, times CardState::weight_factor.
   const Buffer<double>& weights() const { return weights_; }
 
-  // Calls visit(line, fraction) for each of a row's cells, but for the zeros of sparse columns.
-  template <class Visit>
-  [[gnu::always_inline]] void ForEachPosition(size_t row, const Visit& visit) const {
-    const uint32_t* cell = &cells_[starts_[row]];
-    const unsigned bits = fraction_bits_;
-    const uint32_t mask = (1U << bits) - 1;
-    const double unit = fraction_unit_;
-    for (const uint32_t* end = cell + 1 + *cell; ++cell != end;)
-      visit(size_t{*cell >> bits}, static_cast<int32_t>(*cell & mask) * unit);
+  PlacedRow operator[](size_t row) const {
+    const uint32_t* count = &cells_[starts_[row]];
+    return {{count + 1, *count}, fraction_bits_, fraction_unit_};
   }
 
   // Each asks the cache for what will be needed: first the row's start, and later its cells.
@@ -42,13 +37,14 @@ class PlacedRows {
     for (size_t at = 0; at <= 32; at += 16) __builtin_prefetch(cells_.data() + starts_[row] + at);
   }
 
-  // Writes a row's score in each plane.
+  // Writes a row's score in each plane. Several planes need the room that kPlaneBlock tells of.
   void Score(const CardState& state, size_t planes, size_t row, double* scores) const;
 
  private:
   uint32_t Pack(Position position) const;
   void PlaceDense(const CardState& state, const Matrix& matrix, RowList list, size_t first);
 
+  const CardKernels& kernels_ = GetCardKernels();
   unsigned fraction_bits_;
   double fraction_unit_;
   // A row is its count of cells, and then the cells.
@@ -64,18 +60,14 @@ inline void PlacedRows::Score(const CardState& state, size_t planes, size_t row,
   const double* biases = weights + state.bias_line() * planes;
   if (planes == 1) {
     double sum = biases[0];
-    ForEachPosition(row, [&](size_t line, double fraction) {
+    (*this)[row].ForEachPosition([&](size_t line, double fraction) {
       sum += weights[line] + fraction * (weights[line + 1] - weights[line]);
     });
     scores[0] = sum;
     return;
   }
   std::copy_n(biases, planes, scores);
-  ForEachPosition(row, [&](size_t line, double fraction) {
-    const double* low = weights + line * planes;
-    const double* high = low + (fraction > 0 ? planes : 0);
-    for (size_t p = 0; p < planes; ++p) scores[p] += low[p] + fraction * (high[p] - low[p]);
-  });
+  kernels_.score((*this)[row], weights, planes, scores);
 }
 
 }  // namespace novikoff

@@ -12,7 +12,7 @@ void SumRows(const CardState& state, const PlacedRows& placed, size_t begin, siz
   const size_t width = 3 + planes;
   // The rows of a block are scored first, so that their sums and exponentials overlap.
   constexpr size_t kBlock = 32;
-  Buffer<double> block(kBlock * width);
+  Buffer<double> block(kBlock * width + kPlaneBlock, 0);
   const TableKernels& kernels = GetTableKernels();
   const double per_plane = 1 / state.effective_planes;
   for (size_t first = begin; first < end; first += kBlock) {
@@ -42,7 +42,7 @@ void SumRows(const CardState& state, const PlacedRows& placed, size_t begin, siz
         if (kPlanes == 0 && fraction == 0) return;
         for (size_t k = 0; k < width; ++k) whole[width + k] += fraction * terms[k];
       };
-      placed.ForEachPosition(first + i, add);
+      placed[first + i].ForEachPosition(add);
       add(state.bias_line(), 0);
     }
   }
