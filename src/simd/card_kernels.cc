@@ -58,7 +58,21 @@ void Update(PlacedRow row, const double* steps, const double* rates, size_t plan
   });
 }
 
-constexpr CardKernels kKernels = {&Score, &Update};
+void AddTerms(PlacedRow row, const double* terms, size_t width, double* sums) {
+  const Doubles half = hn::Set(kDoubles, static_cast<double>(width));
+  for (size_t k = 0; k < 2 * width; k += kLanes) {
+    const Doubles own = LoadDoubles(terms + k);
+    const auto is_whole = hn::Lt(hn::Iota(kDoubles, k), half);
+    row.ForEachPosition([&](size_t line, double fraction) HWY_ATTR {
+      double* at = sums + 2 * line * width + k;
+      const Doubles added =
+          hn::IfThenElse(is_whole, own, hn::Mul(hn::Set(kDoubles, fraction), own));
+      hn::StoreU(hn::Add(LoadDoubles(at), added), kDoubles, at);
+    });
+  }
+}
+
+constexpr CardKernels kKernels = {&Score, &Update, &AddTerms};
 
 }  // namespace
 

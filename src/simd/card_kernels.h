@@ -35,6 +35,9 @@ struct CardKernels {
   // beyond the planes must be -0.0, which changes no weight, not even the sign of a zero.
   void (*update)(PlacedRow row, const double* steps, const double* rates, size_t planes,
                  double* weights);
+  // Each line has 2 * width sums. The first half of a cell's get the terms, and the second the
+  // terms times its fraction. `terms` lists them twice, and is then filled up with -0.0 as above.
+  void (*add_terms)(PlacedRow row, const double* terms, size_t width, double* sums);
 };
 
 const CardKernels& GetCardKernels();

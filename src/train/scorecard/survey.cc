@@ -5,46 +5,43 @@
 namespace novikoff {
 namespace {
 
-template <size_t kPlanes>
 void SumRows(const CardState& state, const PlacedRows& placed, size_t begin, size_t end,
              double* sums, Job& job) {
-  const size_t planes = kPlanes > 0 ? kPlanes : state.planes();
+  const size_t planes = state.planes();
   const size_t width = 3 + planes;
+  const size_t stride = RoundUp(2 * width, kPlaneBlock);
   // The rows of a block are scored first, so that their sums and exponentials overlap.
   constexpr size_t kBlock = 32;
-  Buffer<double> block(kBlock * width + kPlaneBlock, 0);
-  const TableKernels& kernels = GetTableKernels();
+  Buffer<double> scores(kBlock * planes + kPlaneBlock, 0);
+  Buffer<double> block(kBlock * stride, -0.0);
+  const TableKernels& table_kernels = GetTableKernels();
+  const CardKernels& kernels = GetCardKernels();
   const double per_plane = 1 / state.effective_planes;
+  double* totals = sums + 2 * state.bias_line() * width;
   for (size_t first = begin; first < end; first += kBlock) {
     if ((first - begin) % 4096 == 0) job.Poll();
     const size_t count = std::min(kBlock, end - first);
-    for (size_t i = 0; i < count; ++i)
-      placed.Score(state, planes, first + i, &block[i * width + 3]);
+    for (size_t i = 0; i < count; ++i) placed.Score(state, planes, first + i, &scores[i * planes]);
     for (size_t i = 0; i < count; ++i) {
-      double* terms = &block[i * width];
-      ToProbabilities(kernels, terms + 3, planes);
+      double* terms = &block[i * stride];
+      const auto set = [&](size_t k, double term) {
+        totals[k] += terms[k] = terms[width + k] = term;
+      };
+      ToProbabilities(table_kernels, &scores[i * planes], planes);
       const double weight = placed.weights().empty() ? 1 : placed.weights()[first + i];
       const auto label = static_cast<size_t>(placed.labels()[first + i]);
       double curvature = 0;
       for (size_t p = 0; p < planes; ++p) {
-        const double probability = terms[3 + p];
+        const double probability = scores[i * planes + p];
         curvature += probability * (1 - probability);
-        terms[3 + p] = weight * (static_cast<double>(label == (planes == 1 ? 1 : p)) - probability);
+        set(3 + p, weight * (static_cast<double>(label == (planes == 1 ? 1 : p)) - probability));
       }
-      terms[0] = 1;
-      terms[1] = weight;
-      terms[2] = weight * curvature * per_plane;
+      set(0, 1);
+      set(1, weight);
+      set(2, weight * curvature * per_plane);
     }
-    for (size_t i = 0; i < count; ++i) {
-      const auto add = [&, terms = &block[i * width]](size_t line, double fraction) {
-        double* __restrict whole = sums + 2 * line * width;
-        for (size_t k = 0; k < width; ++k) whole[k] += terms[k];
-        if (kPlanes == 0 && fraction == 0) return;
-        for (size_t k = 0; k < width; ++k) whole[width + k] += fraction * terms[k];
-      };
-      placed[first + i].ForEachPosition(add);
-      add(state.bias_line(), 0);
-    }
+    for (size_t i = 0; i < count; ++i)
+      kernels.add_terms(placed[first + i], &block[i * stride], width, sums);
   }
 }
 
@@ -74,9 +71,8 @@ void SurveySums::Add(const CardState& state, const PlacedRows& placed, Job& job)
               [&](size_t part, size_t) {
                 Buffer<double>& sums = part == 0 ? values : others[part - 1];
                 if (sums.empty()) sums.assign(size, 0);
-                (planes == 1 ? SumRows<1> : SumRows<0>)(state, placed, placed.size() * part / parts,
-                                                        placed.size() * (part + 1) / parts,
-                                                        sums.data(), job);
+                SumRows(state, placed, placed.size() * part / parts,
+                        placed.size() * (part + 1) / parts, sums.data(), job);
               });
   for (const Buffer<double>& other : others) Merge(other);
 }
