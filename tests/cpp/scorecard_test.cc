@@ -82,7 +82,7 @@ void PlainPass(const Case& data, RowList order, CardState& state) {
 
 TEST(Scorecard, APassEqualsThePlainLoop) {
   Random random(1);
-  for (const size_t classes : {size_t{2}, size_t{3}}) {
+  for (const size_t classes : {size_t{2}, size_t{3}, size_t{9}, size_t{35}}) {
     const Case data = BentCase(random, {600, 5, Values::kBell, classes});
     const Context context;
     Job job(context);
@@ -103,13 +103,48 @@ TEST(Scorecard, APassEqualsThePlainLoop) {
     // Training keeps a cell's position to 16 bits, and skips the least steps of several classes.
     for (size_t k = 0; k < state.weights.size(); ++k)
       EXPECT_NEAR(state.weights[k], plain.weights[k], classes == 2 ? 1e-4 : 2e-3);
+
+    sums = {};
+    sums.Add(state, placed, job);
+    const Survey survey = std::move(sums).Finish(state);
+    std::vector<double> residuals(state.weights.size());
+    for (size_t row = 0; row < data.rows(); ++row) {
+      const std::vector<double> shares = SharesOf(state.layout, data.row(row), false);
+      const std::vector<double> own = ResidualsOf(state, shares, data.labels[row]);
+      for (size_t k = 0; k < residuals.size(); ++k)
+        residuals[k] += shares[k / own.size()] * own[k % own.size()];
+    }
+    for (size_t k = 0; k < residuals.size(); ++k)
+      EXPECT_NEAR(survey.residuals[k], residuals[k], 1e-3);
   }
+}
+
+TEST(Scorecard, KeepingBatchesChangesNothing) {
+  Random random(4);
+  const Case data = BentCase(random, {1000, 6});
+  const Buffer<uint32_t> rows = RowsWithWeight(data.view());
+  const BatchPass pass = [&](std::optional<uint64_t>, const auto& visit) {
+    Dataset batch = data.view();
+    // The last batch is small enough to fit where the one before it did not.
+    for (size_t first = 0; first < rows.size(); first += 330) {
+      batch.subset = RowList(rows).subspan(first, std::min<size_t>(330, rows.size() - first));
+      if (!visit(batch)) return;
+    }
+  };
+  const Context context;
+  Job job(context);
+  const auto train = [&](size_t kept_cells) {
+    return ModelToJson(TrainScorecard(pass, CardOptions(), job, kept_cells).model);
+  };
+  EXPECT_EQ(train(5000), train(0));
+  EXPECT_EQ(train(100'000), train(0));
 }
 
 TEST(Scorecard, HasTheSameBitsOnEveryTargetStorageAndThreadCount) {
   Random random(2);
   for (const Shape& shape :
-       {Shape{300, 4}, Shape{400, 9, Values::kBinary, 3}, Shape{200, 3, Values::kSmallIntegers}}) {
+       {Shape{300, 4}, Shape{400, 9, Values::kBinary, 3}, Shape{200, 3, Values::kSmallIntegers},
+        Shape{300, 3, Values::kBell, 11}}) {
     const Case data = BentCase(random, shape);
     const Model model = Train(data.view(), CardOptions()).model;
     const std::string file = ModelToJson(model);

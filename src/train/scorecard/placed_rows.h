@@ -19,6 +19,8 @@ class PlacedRows {
   PlacedRows(const CardState& state, const Dataset& data, RowList list, Job& job);
 
   size_t size() const { return labels_.size(); }
+  // The memory held, in cells of 4 bytes.
+  size_t cells() const { return cells_.size() + 3 * size() + 2 * weights_.size(); }
   const Buffer<int32_t>& labels() const { return labels_; }
   // Empty, or one per row, times CardState::weight_factor.
   const Buffer<double>& weights() const { return weights_; }

@@ -15,23 +15,31 @@
 namespace novikoff {
 namespace {
 
-// Rows in memory are placed on the card this many cells at a time.
-constexpr size_t kMostBatchCells = size_t{20} << 20U;
+// Rows in memory are one batch up to this many cells, and else batches of the second size.
+constexpr size_t kMostCellsAtOnce = size_t{20} << 20U;
+constexpr size_t kBatchCells = size_t{3} << 20U;
 
-// The batches, placed on the card. A single one is placed only once.
+// The batches, placed on the card. A single one is placed only once, and so are the first ones of
+// several, up to `kept_cells`. That must be zero unless every pass brings the same batches.
 class PlacedBatches {
  public:
-  PlacedBatches(const BatchPass& pass, const CardState& state, Job& job)
-      : pass_(pass), state_(state), job_(job) {}
+  PlacedBatches(const BatchPass& pass, size_t kept_cells, const CardState& state, Job& job)
+      : pass_(pass), room_(kept_cells), state_(state), job_(job) {}
 
   // Visits them until `visit` returns false.
   void ForEach(std::optional<uint64_t> seed, const std::function<bool(const PlacedRows&)>& visit) {
-    if (last_ && last_->size() == state_.rows) {
-      visit(*last_);
+    if (kept_.size() == 1 && kept_[0].size() == state_.rows) {
+      visit(kept_[0]);
       return;
     }
+    size_t index = 0;
     pass_(seed, [&](const Dataset& batch) {
-      return visit(last_.emplace(state_, batch, RowsWithWeight(batch), job_));
+      if (index++ < kept_.size()) return visit(kept_[index - 1]);
+      PlacedRows placed(state_, batch, RowsWithWeight(batch), job_);
+      const bool fits = placed.cells() <= room_;
+      room_ = fits ? room_ - placed.cells() : 0;
+      return visit(fits || placed.size() == state_.rows ? kept_.emplace_back(std::move(placed))
+                                                        : placed);
     });
   }
 
@@ -46,9 +54,10 @@ class PlacedBatches {
 
  private:
   const BatchPass& pass_;
+  size_t room_;
   const CardState& state_;
   Job& job_;
-  std::optional<PlacedRows> last_;
+  std::vector<PlacedRows> kept_;
 };
 
 void NoteGiveaways(const CardState& state, const ScorecardOptions& options, Job& job) {
@@ -89,7 +98,8 @@ TrainResult ResultOfCard(const CardState& state, const Survey& survey, const Tra
   return result;
 }
 
-TrainResult TrainScorecard(const BatchPass& pass, const TrainOptions& options, Job& job) {
+TrainResult TrainScorecard(const BatchPass& pass, const TrainOptions& options, Job& job,
+                           size_t kept_cells) {
   CardSummary summary;
   MeanRow means;
   pass(std::nullopt, [&](const Dataset& batch) {
@@ -103,7 +113,7 @@ TrainResult TrainScorecard(const BatchPass& pass, const TrainOptions& options, J
   });
   if (std::ranges::any_of(summary.columns, &ColumnTally::gaps)) means = {};
   CardState state = StartCard(std::move(summary), options, job);
-  PlacedBatches batches(pass, state, job);
+  PlacedBatches batches(pass, kept_cells, state, job);
   Survey survey;
   while (HasRoundsLeft(state)) {
     // A survey of a million categories is large, so no part is kept longer than it is needed.
@@ -137,7 +147,8 @@ TrainResult TrainScorecard(const BatchPass& pass, const TrainOptions& options, J
 TrainResult TrainScorecard(const Dataset& data, const TrainOptions& options, Job& job) {
   if (SuitsTextCard(data, options)) return TrainTextCard(data, options, job);
   const Buffer<uint32_t> rows = ListRows(data);
-  const size_t count = DivideUp(data.features.stored_values() + 1, kMostBatchCells);
+  const size_t cells = data.features.stored_values();
+  const size_t count = cells < kMostCellsAtOnce ? 1 : DivideUp(cells, kBatchCells);
   // Short runs of rows are dealt out in turn, so each batch is a fair sample of a sorted file.
   constexpr size_t kRun = 64;
   const auto pass = [&](std::optional<uint64_t>, const auto& visit) {
@@ -151,7 +162,8 @@ TrainResult TrainScorecard(const Dataset& data, const TrainOptions& options, Job
       if (!dealt.empty() && !visit(batch)) return;
     }
   };
-  return TrainScorecard(pass, options, job);
+  // Half of the cells take a quarter as much memory as the rows do as doubles.
+  return TrainScorecard(pass, options, job, std::max(kMostCellsAtOnce, cells / 2));
 }
 
 }  // namespace novikoff
