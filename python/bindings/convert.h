@@ -115,6 +115,16 @@ auto WithNotes(Hardware hardware, const Work& work) {
   });
 }
 
+// The same for work(input, context), where the input is a TableSource or else a Matrix.
+template <class Work>
+auto WithSourceOrRows(nb::handle given, Hardware hardware, const Work& work) {
+  const auto on = [&](const auto& input) {
+    return WithNotes(hardware, [&](const Context& context) { return work(input, context); });
+  };
+  return nb::isinstance<HeldSource>(given) ? on(nb::cast<HeldSource&>(given).source)
+                                           : on(MatrixOf(given));
+}
+
 void BindModel(nb::module_& module);
 void BindPrediction(nb::module_& module);
 void BindTraining(nb::module_& module);

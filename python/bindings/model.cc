@@ -16,13 +16,9 @@ bool ErrsOn(const Model& model, const nb::tuple& given, Hardware hardware) {
 
 // (names, a row of contributions per row).
 nb::tuple ExplainRows(const Model& model, nb::handle given, Hardware hardware) {
-  const HeldSource* held =
-      nb::isinstance<HeldSource>(given) ? nb::cast<HeldSource*>(given) : nullptr;
-  const Matrix rows = held == nullptr ? MatrixOf(given) : Matrix();
-  ContributionTable table = WithNotes(hardware, [&](const Context& context) {
-    return held == nullptr ? ExplainAll(model, rows, context)
-                           : ExplainAll(model, held->source, context);
-  });
+  ContributionTable table = WithSourceOrRows(
+      given, hardware,
+      [&](const auto& input, const Context& context) { return ExplainAll(model, input, context); });
   return nb::make_tuple(table.names, ToNumpy(std::move(table.contributions),
                                              {table.baselines.size(), table.names.size()}));
 }

@@ -22,13 +22,10 @@ ScorecardOptions OptionsFor(nb::handle rows, const std::vector<std::string>& nam
 
 // For each rank, the columns, the values and the contributions of the rows' reasons.
 nb::list ReasonsOf(const Model& model, nb::handle given, size_t count, Hardware hardware) {
-  const HeldSource* held =
-      nb::isinstance<HeldSource>(given) ? nb::cast<HeldSource*>(given) : nullptr;
-  const Matrix rows = held == nullptr ? MatrixOf(given) : Matrix();
-  const Reasons reasons = WithNotes(hardware, [&](const Context& context) {
-    return held == nullptr ? FindReasons(model, rows, count, context)
-                           : FindReasons(model, held->source, count, context);
-  });
+  const Reasons reasons =
+      WithSourceOrRows(given, hardware, [&](const auto& input, const Context& context) {
+        return FindReasons(model, input, count, context);
+      });
   const auto objects = [](const std::vector<std::string>& texts) {
     std::vector<nb::object> all = {nb::none()};
     for (const std::string& text : texts) all.push_back(nb::cast(text));

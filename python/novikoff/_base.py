@@ -20,6 +20,7 @@ from novikoff import _core, _inputs, _sources, _svmlight
 from novikoff._report import Report
 
 Estimator = TypeVar("Estimator")
+Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 
 # Each model's prepared form, and what else that was made from. They are kept apart from the
@@ -104,15 +105,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         for each support row instead.
         """
         model, hardware = self._described(), self._hardware()
-
-        def find(X: Any) -> tuple[list[str], NDArray[np.float64]]:
-            if (table := self._as_table(X)) is not None:
-                return model.explain(table, hardware)
-            return _inputs.with_rows(
-                self._array_features(X), lambda rows: model.explain(rows, hardware)
-            )
-
-        names, values = _sources.minding_gaps(X, find)
+        names, values = self._with_input(X, lambda rows: model.explain(rows, hardware))
         return _sources.frame_like(X, values, names)
 
     def report(
@@ -364,6 +357,17 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             coef = coef.toarray()
         as_floats = np.ascontiguousarray
         return as_floats(coef, np.float64), as_floats(self.intercept_, np.float64)
+
+    def _with_input(self, X: Any, work: Callable[[_core.Rows | _core.Source], Result]) -> Result:
+        """Do the work on X as a table if it is one, and else on its rows."""
+
+        def attempt(X: Any) -> Result:
+            table = self._as_table(X)
+            return (
+                _inputs.with_rows(self._array_features(X), work) if table is None else work(table)
+            )
+
+        return _sources.minding_gaps(X, attempt)
 
     def _score(self, X: Any, *, wants_scores: bool) -> NDArray[Any]:
         model = self.__dict__.get("_model")

@@ -90,12 +90,7 @@ class Scorecard(Classifier):
         if not isinstance(count, numbers.Integral) or count < 1:
             raise ValueError(f"count must be a whole number from 1, not {count!r}")
         model, hardware = self._described(), self._hardware()
-
-        def find(rows: _core.Rows | _core.Source) -> list[_core.Reasons]:
-            return _core.reasons(model, rows, int(count), hardware)
-
-        table = self._as_table(X)
-        ranks = _inputs.with_rows(self._array_features(X), find) if table is None else find(table)
+        ranks = self._with_input(X, lambda rows: _core.reasons(model, rows, int(count), hardware))
         columns = {
             f"{name}_{rank}": values
             for rank, parts in enumerate(ranks, 1)

@@ -21,18 +21,21 @@ constexpr size_t kMostSampledRows = 512;
 
 }  // namespace
 
-void DriftWatch::Add(const Matrix& rows) {
+DriftWatch::DriftWatch(const Model& model) : model_(model) {
   const ScorecardModel* card = model_.scorecard();
   if (card == nullptr) return;
   line_rows_.resize(card->rows.size());
   other_rows_.resize(model_.feature_count);
-  // The sample thins out as the rows go by, once it is large beside any column's count of lines.
-  // More of it would then hardly change the index.
-  size_t enough = 4096;
   for (size_t j = 0; j < model_.feature_count; ++j)
-    enough = std::max(enough, size_t{64} * (card->layout.starts[j + 1] - card->layout.starts[j]));
+    enough_rows_ =
+        std::max(enough_rows_, size_t{64} * (card->layout.starts[j + 1] - card->layout.starts[j]));
+}
+
+void DriftWatch::Add(const Matrix& rows) {
+  const ScorecardModel* card = model_.scorecard();
+  if (card == nullptr) return;
   const size_t stride =
-      std::max(rows.rows / kMostSampledRows, static_cast<size_t>(rows_) / enough) + 1;
+      std::max(rows.rows / kMostSampledRows, static_cast<size_t>(rows_) / enough_rows_) + 1;
   for (size_t first = 0; first < rows.rows; first += stride) {
     const size_t count = std::min(stride, rows.rows - first);
     ForEachCell(rows, first + Random::Mix(first) % count, {}, [&](size_t column, double cell) {

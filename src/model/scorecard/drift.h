@@ -12,7 +12,7 @@ namespace novikoff {
 class DriftWatch {
  public:
   // It does nothing for another kind of model. The model must outlive the watch.
-  explicit DriftWatch(const Model& model) : model_(model) {}
+  explicit DriftWatch(const Model& model);
 
   // Of many rows it looks at a sample.
   void Add(const Matrix& rows);
@@ -23,6 +23,9 @@ class DriftWatch {
   double StabilityIndex(size_t column) const;
 
   const Model& model_;
+  // The sample thins out as the rows go by, once it is large beside any column's count of lines.
+  // More of it would then hardly change the index.
+  size_t enough_rows_ = 4096;
   // Of the cells that are not zero, per line and, in each column, on no line.
   std::vector<double> line_rows_;
   std::vector<double> other_rows_;
