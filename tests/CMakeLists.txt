@@ -1,9 +1,14 @@
+if(NOVIKOFF_BUILD_FUZZERS)
+  # Only the library's branches should guide the fuzzers.
+  add_compile_options(-fno-sanitize=fuzzer-no-link)
+endif()
+
 if(NOVIKOFF_BUILD_TESTS)
   file(GLOB sources CONFIGURE_DEPENDS cpp/*.cc)
   add_executable(novikoff_tests ${sources})
   target_link_libraries(novikoff_tests PRIVATE novikoff_core GTest::gtest_main)
-  # The tests are not what is being timed, and this halves their build.
-  target_compile_options(novikoff_tests PRIVATE -O1)
+  # The tests are not what is being timed, and this more than halves their build.
+  target_compile_options(novikoff_tests PRIVATE -O0)
   include(GoogleTest)
   gtest_discover_tests(novikoff_tests DISCOVERY_MODE PRE_TEST)
 
