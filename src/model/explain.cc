@@ -111,7 +111,7 @@ class Explainer {
   void AddSupport(const KernelModel& expansion, const std::vector<double>& x,
                   const Difference& lead, Explanation& explanation) const {
     const std::vector<double> values =
-        kernel_scorer_->KernelValues(Matrix::Dense(x.data(), 1, x.size()), 0);
+        kernel_scorer_->KernelValues(Matrix::Dense(x.data(), 1, x.size()), 0, job_);
     explanation.baseline = lead.Of(expansion.biases.data());
     for (size_t s = 0; s < values.size(); ++s) {
       explanation.contributions.push_back(

@@ -192,6 +192,21 @@ TEST(Kernels, AFewRowsScoreAsTheyDoAmongMany) {
   }
 }
 
+// With this many values in the support rows, threads share a lone panel.
+TEST(Kernels, OneRowScoresTheSameOnManyThreads) {
+  Random random(5);
+  const Case data = MakeCase(random, {500, 2000, Values::kBell, 3, 1});
+  for (const Algorithm algorithm : {Algorithm::kAveraged, Algorithm::kVoted}) {
+    const Model model =
+        Train(data.view(), {.algorithm = algorithm, .kernel = KernelType::kRbf, .max_epochs = 1})
+            .model;
+    ASSERT_GT(std::get<KernelModel>(model.predictor).support_rows.size(), 200U);
+    const Matrix row = Matrix::Dense(data.row(0), 1, data.columns);
+    EXPECT_EQ(Predict(model, row, {.threads = 3}).scores,
+              Predict(model, row, {.threads = 1}).scores);
+  }
+}
+
 TEST(Kernels, PrecomputedEqualsTheKernelItself) {
   Random random(4);
   const Case data = MakeCase(random, {90, 5, Values::kSmallIntegers});

@@ -53,25 +53,35 @@ KernelScorer::KernelScorer(const Model& model, Job& job)
   }
 }
 
-void KernelScorer::EvaluateAll(Scratch& scratch) const {
+void KernelScorer::EvaluateAll(Scratch& scratch, size_t threads, Job& job) const {
   constexpr size_t kTile = 32;
   scratch.values.resize(support_.size() * kRows);
-  for (size_t first = 0; first < support_.size(); first += kTile) {
-    scratch.worker.Evaluate(support_, first, std::min(kTile, support_.size() - first),
-                            &scratch.values[first * kRows]);
-  }
+  std::vector<std::optional<GramWorker<double>>> helpers(threads - 1);
+  job.ForEach(DivideUp(support_.size(), kTile), threads, [&](size_t tile, size_t thread) {
+    if (thread > 0 && !helpers[thread - 1])
+      helpers[thread - 1].emplace(layout_).Open(scratch.targets, 0);
+    GramWorker<double>& worker = thread > 0 ? *helpers[thread - 1] : scratch.worker;
+    const size_t first = tile * kTile;
+    worker.Evaluate(support_, first, std::min(kTile, support_.size() - first),
+                    &scratch.values[first * kRows]);
+  });
 }
 
-void KernelScorer::ScorePanel(Scratch& scratch) const {
+void KernelScorer::ScorePanel(Scratch& scratch, size_t threads, Job& job) const {
   const size_t planes = model_.plane_count();
   scratch.scores.assign(planes * kRows, 0);
+  if (threads > 1 || !expansion_.votes.empty()) EvaluateAll(scratch, threads, job);
   if (expansion_.votes.empty()) {
-    scratch.worker.AddTerms(support_, expansion_.terms, scratch.scores.data());
+    if (threads > 1) {
+      GetGramKernels<double>().accumulate(scratch.values.data(), 0, expansion_.terms,
+                                          scratch.scores.data());
+    } else {
+      scratch.worker.AddTerms(support_, expansion_.terms, scratch.scores.data());
+    }
     for (size_t at = 0; at < planes * kRows; ++at)
       scratch.scores[at] += expansion_.biases[at / kRows];
     return;
   }
-  EvaluateAll(scratch);
   scratch.running.assign(planes * kRows, 0);
   GetVoteKernel()(scratch.values.data(), expansion_, planes, model_.zero_is_positive,
                   scratch.running.data(), scratch.scores.data());
@@ -93,13 +103,17 @@ void KernelScorer::Predict(const Matrix& matrix, std::span<int32_t> classes,
   const double row_work = static_cast<double>(support_.size()) * layout_.Work(matrix) +
                           static_cast<double>(expansion_.terms.size());
   const size_t threads = job.ThreadsFor(static_cast<double>(matrix.rows) * row_work);
+  // Threads share a lone panel, if the support rows are large beside the values that they store.
+  const size_t stored = expansion_.support.view.stored_values();
+  const bool is_shared = matrix.rows <= kRows && stored >= 8 * kRows * support_.size();
+  const size_t panel_threads = is_shared ? job.ThreadsFor(2 * static_cast<double>(stored)) : 1;
   std::vector<std::optional<Scratch>> scratches(threads);
   job.ForEach(DivideUp(matrix.rows, kRows), threads, [&](size_t panel, size_t worker) {
     if (!scratches[worker]) scratches[worker].emplace(layout_);
     Scratch& scratch = *scratches[worker];
     const size_t count = std::min(kRows, matrix.rows - panel * kRows);
     scratch.Open(scaler, panel * kRows, count);
-    ScorePanel(scratch);
+    ScorePanel(scratch, panel_threads, job);
     for (size_t lane = 0; lane < count; ++lane)
       StoreDecision(model_, panel * kRows + lane, &scratch.scores[lane], kRows, classes, scores);
   });
@@ -128,10 +142,10 @@ void KernelScorer::PredictOnDevice(const RowScaler& scaler, std::span<int32_t> c
   }
 }
 
-std::vector<double> KernelScorer::KernelValues(const Matrix& matrix, uint32_t row) const {
+std::vector<double> KernelScorer::KernelValues(const Matrix& matrix, uint32_t row, Job& job) const {
   Scratch scratch(layout_);
   scratch.Open(RowScaler(matrix, expansion_.scaling), row, 1);
-  EvaluateAll(scratch);
+  EvaluateAll(scratch, 1, job);
   std::vector<double> values(support_.size());
   for (size_t s = 0; s < values.size(); ++s) values[s] = scratch.values[s * kRows];
   return values;

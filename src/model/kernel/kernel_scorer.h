@@ -24,13 +24,13 @@ class KernelScorer {
                Job& job) const;
 
   // The kernel value of each support row with one row.
-  std::vector<double> KernelValues(const Matrix& matrix, uint32_t row) const;
+  std::vector<double> KernelValues(const Matrix& matrix, uint32_t row, Job& job) const;
 
  private:
   struct Scratch;
 
-  void EvaluateAll(Scratch& scratch) const;
-  void ScorePanel(Scratch& scratch) const;
+  void EvaluateAll(Scratch& scratch, size_t threads, Job& job) const;
+  void ScorePanel(Scratch& scratch, size_t threads, Job& job) const;
   void PredictOnDevice(const RowScaler& scaler, std::span<int32_t> classes,
                        std::span<double> scores, Job& job) const;
 
