@@ -18,9 +18,9 @@ novikoff_layer(base fmt::fmt Threads::Threads FastFloat::fast_float novikoff::ut
 target_include_directories(novikoff_base PUBLIC ${PROJECT_SOURCE_DIR}/include)
 set_source_files_properties(base/parallel.cc PROPERTIES COMPILE_DEFINITIONS NOVIKOFF_VERSION="${PROJECT_VERSION}")
 # Parsing these takes longer than compiling most files.
-target_precompile_headers(
-  novikoff_base PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <numeric>
-  <optional> <ranges> <thread> <unordered_map> <variant> <vector> <fmt/format.h>)
+set(common_headers <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <numeric>
+                   <optional> <ranges> <thread> <unordered_map> <variant> <vector> <fmt/format.h>)
+target_precompile_headers(novikoff_base PRIVATE ${common_headers})
 if(NOVIKOFF_POSIX)
   set_source_files_properties(base/system.cc PROPERTIES COMPILE_DEFINITIONS NOVIKOFF_POSIX)
 endif()
@@ -34,9 +34,13 @@ set(unused_targets HWY_SSSE3 HWY_SVE HWY_SVE2 HWY_SVE_256 HWY_SVE2_128 HWY_RVV)
 if(hwy_VERSION VERSION_GREATER_EQUAL 1.3)
   list(APPEND unused_targets HWY_AVX3_DL HWY_AVX3_ZEN4 HWY_AVX3_SPR HWY_AVX10_2)
 endif()
+if(NOVIKOFF_SANITIZE)
+  # A kernel that reads too far does so with the wider vectors too.
+  list(APPEND unused_targets HWY_SSE4)
+endif()
 if(NOVIKOFF_SANITIZE STREQUAL "thread")
   # A race does not depend on the width of a vector.
-  list(APPEND unused_targets HWY_SSE4 HWY_AVX3)
+  list(APPEND unused_targets HWY_AVX3)
 endif()
 list(JOIN unused_targets "|" unused_targets)
 target_compile_definitions(novikoff_simd PUBLIC "HWY_DISABLED_TARGETS=(${unused_targets})")
@@ -122,9 +126,12 @@ if(NOVIKOFF_BUILD_CLI OR NOVIKOFF_BUILD_PYTHON)
 endif()
 if(NOVIKOFF_SANITIZE)
   # Little time is spent in these, and unoptimised they compile in half the time.
-  set(cold novikoff_pipeline novikoff_export novikoff_report)
-  set_target_properties(${cold} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
-  set_property(TARGET ${cold} APPEND PROPERTY COMPILE_OPTIONS -O0)
+  set(cold novikoff_lower_bound novikoff_sequence novikoff_pipeline novikoff_export novikoff_report)
+  set_property(TARGET novikoff_separability ${cold} APPEND PROPERTY COMPILE_OPTIONS -O0)
+  # Precompiled headers hold for one level of optimisation.
+  set_property(TARGET novikoff_separability PROPERTY PRECOMPILE_HEADERS_REUSE_FROM)
+  target_precompile_headers(novikoff_separability PRIVATE ${common_headers})
+  set_property(TARGET ${cold} PROPERTY PRECOMPILE_HEADERS_REUSE_FROM novikoff_separability)
 endif()
 if(NOVIKOFF_BUILD_CLI)
   add_executable(novikoff_program cli/main.cc)

@@ -5,9 +5,15 @@ endif()
 
 if(NOVIKOFF_BUILD_TESTS)
   file(GLOB sources CONFIGURE_DEPENDS cpp/*.cc)
+  # Most of the tests' time goes into the plain loops, which are not what the sanitizers should watch.
+  list(FILTER sources EXCLUDE REGEX "/reference\\.cc$")
+  add_library(novikoff_reference STATIC cpp/reference.cc)
+  target_link_libraries(novikoff_reference PRIVATE novikoff_core GTest::gtest)
+  target_compile_options(novikoff_reference PRIVATE -O1 -fno-sanitize=all)
+
   add_executable(novikoff_tests ${sources})
-  target_link_libraries(novikoff_tests PRIVATE novikoff_core GTest::gtest_main)
-  # The tests are not what is being timed, and this more than halves their build.
+  target_link_libraries(novikoff_tests PRIVATE novikoff_core novikoff_reference GTest::gtest_main)
+  # This more than halves their build.
   target_compile_options(novikoff_tests PRIVATE -O0)
   include(GoogleTest)
   gtest_discover_tests(novikoff_tests DISCOVERY_MODE PRE_TEST)

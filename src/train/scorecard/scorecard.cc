@@ -38,8 +38,9 @@ class PlacedBatches {
       PlacedRows placed(state_, batch, RowsWithWeight(batch), job_);
       const bool fits = placed.cells() <= room_;
       room_ = fits ? room_ - placed.cells() : 0;
-      return visit(fits || placed.size() == state_.rows ? kept_.emplace_back(std::move(placed))
-                                                        : placed);
+      if (!fits && placed.size() < state_.rows) return visit(placed);
+      kept_.push_back(std::move(placed));
+      return visit(kept_.back());
     });
   }
 
