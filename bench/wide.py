@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -256,7 +257,7 @@ def _scorecards(settings: Settings) -> Iterator[Row]:
 
 def wide(settings: Settings) -> Iterator[Row]:
     for part in (_scorecards, _each_shape, _each_option, _kernels, _commands, _categories):
-        yield from part(settings)
+        yield from (replace(row, target=2) for row in part(settings))
 
 
 def cpp(settings: Settings) -> Iterator[Row]:

@@ -288,7 +288,15 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if reset:
             # The next frame may have gaps, which the means fill.
             self._measures_means = _sources.is_frame(X)
+        elif _sources.is_plain_frame(X, self._training_columns()):
+            # scikit-learn's checks would take longer than predicting thousands of rows.
+            return _inputs.as_matrix(X.to_numpy())
         return validate_data(self, X, reset=reset, **_inputs.ARRAY_CHECKS)
+
+    def _training_columns(self) -> list[str | int]:
+        known = self.__dict__
+        positions = range(known.get("n_features_in_", 0))
+        return list(known.get("feature_names_in_", positions))
 
     def _is_ready(self, X: Any) -> bool:
         """Whether X has the right width, and needs none of scikit-learn's checks."""

@@ -91,6 +91,16 @@ def is_frame(X: Any) -> bool:
     return hasattr(kind, "iloc" if _is_pandas(X) else "__arrow_c_stream__") and not is_column
 
 
+def is_plain_frame(X: Any, columns: list[str | int]) -> bool:
+    """Whether X is a pandas frame of just these columns, which hold NumPy's own numbers."""
+    return (
+        _is_pandas(X)
+        and is_frame(X)
+        and X.columns.tolist() == columns
+        and all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in set(X.dtypes))
+    )
+
+
 def _has_only_numbers(frame: Any) -> bool:
     """Whether a frame can be taken as an array."""
     if _is_pandas(frame):
