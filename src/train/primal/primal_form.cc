@@ -165,7 +165,7 @@ void PrimalForm::JudgeRow(size_t position, const double* biases, const ErrorBoun
 void PrimalForm::JudgeByScores(size_t position, Steps& steps) {
   const size_t ahead = LookAhead(position);
   rule_.Expect(scan_.label_rows[ahead]);
-  if (!chunks_ && !scan_.consecutive) PrefetchRow(matrix_, scan_.rows[ahead]);
+  if (!scan_.consecutive) PrefetchRow(matrix_, scan_.rows[ahead]);
   const size_t row = scan_.rows[position];
   kernels_->portable_dots(matrix_, row, row + 1, active_weights_.data(), active_.size(),
                           dots_.data(), &l1_norm_);
