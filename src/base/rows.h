@@ -42,6 +42,14 @@ void ForEachValue(const Matrix& matrix, size_t row, const Visit& visit) {
   }
 }
 
+// NaN counts.
+inline size_t CountNonZeros(const Matrix& matrix, size_t row) {
+  size_t count = 0;
+  ForEachValue(matrix, row,
+               [&](size_t, double value) { count += static_cast<size_t>(value != 0); });
+  return count;
+}
+
 inline double DenseValue(const Matrix& matrix, size_t row, size_t column) {
   const size_t at = row * matrix.row_stride + column * matrix.column_stride;
   return matrix.is_double ? static_cast<const double*>(matrix.values)[at]

@@ -196,3 +196,17 @@ def test_renamed_classes_count_after_a_prediction(write):
     card.predict(rows)
     card.classes_ = np.array(["cat", "dog"])
     assert card.predict(write("-2,0,cat\n2,0,dog\n")).tolist() == ["cat", "dog"]
+
+
+@pytest.mark.parametrize("share", [0.05, 0.85])
+def test_a_large_table_gives_one_card_whether_dense_or_sparse(share):
+    """With more than 20 million non-zeros, it is trained in batches."""
+    random = np.random.default_rng(1)
+    X = random.integers(1, 5, (250_000, 100), np.int8) * (
+        random.random((250_000, 100), "f") < share
+    )
+    y = X[:, :20].sum(axis=1) > X[:, 20:40].sum(axis=1)
+    X, y = X[np.argsort(y)].astype(np.float32), np.sort(y)
+    dense, csr = (novikoff.Scorecard().fit(rows, y) for rows in (X, sparse.csr_array(X)))
+    np.testing.assert_array_equal(dense.coef_, csr.coef_)
+    assert dense.score(X[::50], y[::50]) > 0.95

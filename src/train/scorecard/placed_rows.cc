@@ -1,6 +1,7 @@
 #include "train/scorecard/placed_rows.h"
 
 #include <bit>
+#include <numeric>
 
 namespace novikoff {
 
@@ -16,15 +17,20 @@ PlacedRows::PlacedRows(const CardState& state, const Dataset& data, RowList list
     if (state.anchors[j] == kNoLine) dense_columns.push_back(j);
   }
   starts_[0] = 0;
-  for (size_t i = 0; i < list.size(); ++i) {
-    const uint32_t row = list[i];
-    const size_t room = matrix.is_sparse()
-                            ? matrix.offset(row + 1) - matrix.offset(row) + dense_columns.size()
-                            : matrix.columns;
-    starts_[i + 1] = starts_[i] + 1 + std::min(room, matrix.columns);
-    labels_[i] = data.labels[row];
-    if (!weights_.empty()) weights_[i] = data.weights[row] * state.weight_factor;
-  }
+  // Counting is worth it only if many of the cells are zeros that will be left out.
+  const bool counts_cells = matrix.is_sparse() || 4 * dense_columns.size() < 3 * matrix.columns;
+  job.ForRanges(list.size(), counts_cells ? RowWork(matrix) : 4, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      const uint32_t row = list[i];
+      // PlaceDense needs one cell to spare.
+      const size_t room =
+          counts_cells ? CountNonZeros(matrix, row) + dense_columns.size() + 1 : matrix.columns;
+      starts_[i + 1] = 1 + std::min(room, matrix.columns);
+      labels_[i] = data.labels[row];
+      if (!weights_.empty()) weights_[i] = data.weights[row] * state.weight_factor;
+    }
+  });
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   // The room at the end is for the prefetches.
   cells_.resize(starts_[list.size()] + 64);
 
@@ -51,10 +57,8 @@ inline uint32_t PlacedRows::Pack(Position position) const {
 
 void PlacedRows::PlaceDense(const CardState& state, const Matrix& matrix, RowList list,
                             size_t first) {
-  // Dense rows all have the same room.
-  const size_t room = matrix.columns + 1;
-  uint32_t* rows = &cells_[first * room];
-  std::array<uint32_t, BlockPositions::kRows> counts{};
+  std::array<uint32_t*, BlockPositions::kRows> ends;
+  for (size_t i = 0; i < list.size(); ++i) ends[i] = &cells_[starts_[first + i] + 1];
   BlockPositions found;
   for (size_t column = 0; column < matrix.columns; ++column) {
     found.Find(state.layout, matrix, list, column);
@@ -63,12 +67,15 @@ void PlacedRows::PlaceDense(const CardState& state, const Matrix& matrix, RowLis
     for (size_t i = 0; i < list.size(); ++i) packed[i] = Pack({found.lines[i], found.fractions[i]});
     // A cell that is not kept is written over by the next.
     for (size_t i = 0; i < list.size(); ++i) {
-      rows[i * room + 1 + counts[i]] = packed[i];
-      counts[i] += static_cast<uint32_t>(found.lines[i] != kNoLine) &
-                   (static_cast<uint32_t>(found.cells[i] != 0) | keeps_zeros);
+      *ends[i] = packed[i];
+      ends[i] += static_cast<uint32_t>(found.lines[i] != kNoLine) &
+                 (static_cast<uint32_t>(found.cells[i] != 0) | keeps_zeros);
     }
   }
-  for (size_t i = 0; i < list.size(); ++i) rows[i * room] = counts[i];
+  for (size_t i = 0; i < list.size(); ++i) {
+    uint32_t* row = &cells_[starts_[first + i]];
+    row[0] = static_cast<uint32_t>(ends[i] - row - 1);
+  }
 }
 
 }  // namespace novikoff

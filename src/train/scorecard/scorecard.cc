@@ -15,7 +15,7 @@
 namespace novikoff {
 namespace {
 
-// Rows in memory are one batch up to this many cells, and else batches of the second size.
+// Rows in memory that have more non-zeros than kMostCellsAtOnce are trained in batches.
 constexpr size_t kMostCellsAtOnce = size_t{20} << 20U;
 constexpr size_t kBatchCells = size_t{3} << 20U;
 
@@ -60,6 +60,18 @@ class PlacedBatches {
   Job& job_;
   std::vector<PlacedRows> kept_;
 };
+
+// Zeros do not count, so that dense and sparse rows get the same batches, and so the same model.
+size_t BatchCount(const Matrix& matrix, RowList rows, Job& job) {
+  if (matrix.stored_values() <= kMostCellsAtOnce) return 1;
+  std::atomic<size_t> cells = 0;
+  job.ForRanges(rows.size(), RowWork(matrix), [&](size_t begin, size_t end) {
+    size_t own = 0;
+    for (const uint32_t row : rows.subspan(begin, end - begin)) own += CountNonZeros(matrix, row);
+    cells += own;
+  });
+  return cells <= kMostCellsAtOnce ? 1 : DivideUp(cells, kBatchCells);
+}
 
 void NoteGiveaways(const CardState& state, const ScorecardOptions& options, Job& job) {
   if (state.giveaways.empty()) return;
@@ -148,23 +160,27 @@ TrainResult TrainScorecard(const BatchPass& pass, const TrainOptions& options, J
 TrainResult TrainScorecard(const Dataset& data, const TrainOptions& options, Job& job) {
   if (SuitsTextCard(data, options)) return TrainTextCard(data, options, job);
   const Buffer<uint32_t> rows = ListRows(data);
-  const size_t cells = data.features.stored_values();
-  const size_t count = cells < kMostCellsAtOnce ? 1 : DivideUp(cells, kBatchCells);
-  // Short runs of rows are dealt out in turn, so each batch is a fair sample of a sorted file.
-  constexpr size_t kRun = 64;
+  const size_t count = BatchCount(data.features, rows, job);
+  // Short runs of rows are dealt out, each round from a batch that chance picks. So a batch is a
+  // fair sample even of a file that is sorted, or that repeats a pattern.
+  const size_t run = std::clamp<size_t>(rows.size() / count / 256, 1, 64);
   const auto pass = [&](std::optional<uint64_t>, const auto& visit) {
     Buffer<uint32_t> dealt;
     for (size_t part = 0; part < count; ++part) {
       dealt.clear();
-      for (size_t first = part * kRun; first < rows.size(); first += count * kRun)
-        dealt.append(RowList(rows).subspan(first, std::min(kRun, rows.size() - first)));
+      for (size_t round = 0; round * count * run < rows.size(); ++round) {
+        const size_t first = (round * count + (part + Random::Mix(round) % count) % count) * run;
+        if (first < rows.size())
+          dealt.append(RowList(rows).subspan(first, std::min(run, rows.size() - first)));
+      }
       Dataset batch = data;
       batch.subset = dealt;
       if (!dealt.empty() && !visit(batch)) return;
     }
   };
-  // Half of the cells take a quarter as much memory as the rows do as doubles.
-  return TrainScorecard(pass, options, job, std::max(kMostCellsAtOnce, cells / 2));
+  // Keeping half of the cells adds a quarter to the memory that the rows take as doubles.
+  const size_t kept_cells = std::max(kMostCellsAtOnce, data.features.stored_values() / 2);
+  return TrainScorecard(pass, options, job, kept_cells);
 }
 
 }  // namespace novikoff
