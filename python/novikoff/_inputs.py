@@ -47,7 +47,8 @@ def as_matrix(X: Any) -> Any:
 def with_rows(X: Any, call: Callable[[_core.Rows], T]) -> T:
     """Call the core on features, with a copy only if they must be tidied."""
     if isinstance(X, np.ndarray):
-        return call(X if X.flags.aligned and min(X.strides) >= 0 else X.copy())
+        is_tidy = X.flags.aligned and X.dtype.isnative and min(X.strides) >= 0
+        return call(X if is_tidy else X.astype(X.dtype.newbyteorder("="), order="C"))
     if isinstance(X, _core.Encoded):
         return call(X)
     try:

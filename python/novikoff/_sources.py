@@ -96,7 +96,8 @@ def is_plain_frame(X: Any, columns: list[str | int]) -> bool:
     return (
         _is_pandas(X)
         and is_frame(X)
-        and X.columns.tolist() == columns
+        # The types come first, since pandas.NA cannot be compared.
+        and [(type(c), c) for c in X.columns.tolist()] == [(type(c), c) for c in columns]
         and all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in set(X.dtypes))
     )
 

@@ -330,3 +330,18 @@ def test_codes_that_a_frame_holds_as_numbers_are_not_guessed(tmp_path):
     trained = novikoff.train(tmp_path / "codes.csv")
     with pytest.raises(novikoff.DataError, match="read the column as text"):
         trained.predict(pandas.read_csv(tmp_path / "codes.csv"))
+
+
+def test_a_frame_of_numbers_is_its_array_however_it_is_stored_or_labelled():
+    X = np.random.default_rng(1).standard_normal((50, 3))
+    y = X[:, 0] > X[:, 2]
+    expected = novikoff.Perceptron().fit(X, y).decision_function(X)
+    for frame in (
+        pandas.DataFrame(X.astype(">f8")),
+        pandas.DataFrame(X, columns=pandas.Index([0, pandas.NA, 2], dtype="Int64")),
+        pandas.DataFrame(X, columns=list("abc")),
+    ):
+        model = novikoff.Perceptron().fit(frame, y)
+        np.testing.assert_array_equal(model.decision_function(frame), expected)
+    with pytest.raises(ValueError, match="same order"):
+        model.predict(frame[list("cba")])
