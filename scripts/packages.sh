@@ -46,6 +46,12 @@ install_packages() {
   } </dev/null >&2
 }
 
+# Waits until no other shell is building in the folder, and holds it until this one ends.
+lock_folder() {
+  mkdir -p "$1"
+  if command -v flock >/dev/null; then exec 9<"$1" && flock 9; fi
+}
+
 # Makes .venv, and installs a requirements file into it unless that has been done.
 install_requirements() {
   local done_with

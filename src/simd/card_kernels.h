@@ -1,5 +1,5 @@
-// Scores and updates a scorecard of three or more classes, a vector of classes at a time. No lane's
-// sums depend on the others, so they give the same bits on every instruction set.
+// The vector kernels that train a scorecard. No lane's sums depend on the others, so they give the
+// same bits on every instruction set.
 #pragma once
 
 #include <cstddef>
@@ -29,14 +29,15 @@ struct PlacedRow {
 inline constexpr size_t kPlaneBlock = 8;
 
 struct CardKernels {
-  // Adds the row's weights to `scores`.
+  // These two are for three or more classes. The first adds the row's weights to `scores`.
   void (*score)(PlacedRow row, const double* weights, size_t planes, double* scores);
   // Adds each plane's step, times each line's share of the row and its rate. The steps in the room
   // beyond the planes must be -0.0, which changes no weight, not even the sign of a zero.
   void (*update)(PlacedRow row, const double* steps, const double* rates, size_t planes,
                  double* weights);
-  // Each line has 2 * width sums. The first half of a cell's get the terms, and the second the
-  // terms times its fraction. `terms` lists them twice, and is then filled up with -0.0 as above.
+  // For a survey, whose `sums` have 2 * width items per line, and a spare line at the end. It adds
+  // `width` terms to each cell's line, and after them the same terms times the cell's fraction.
+  // `terms` lists them twice, and is then filled up with -0.0 as above.
   void (*add_terms)(PlacedRow row, const double* terms, size_t width, double* sums);
 };
 

@@ -73,7 +73,7 @@ class SoftRule final : public Rule {
     kernels_.softmax(probabilities_.data(), planes);
     const auto truth = static_cast<size_t>(targets_.labels[row]);
     double wrong = 0;
-    // No branch could foresee which classes count, so each is written down, and then kept or not.
+    // The rivals are listed without a branch, which would often be mispredicted.
     size_t count = 0;
     for (size_t p = 0; p < planes; ++p) {
       rivals_[count] = p;

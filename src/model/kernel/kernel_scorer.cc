@@ -103,7 +103,8 @@ void KernelScorer::Predict(const Matrix& matrix, std::span<int32_t> classes,
   const double row_work = static_cast<double>(support_.size()) * layout_.Work(matrix) +
                           static_cast<double>(expansion_.terms.size());
   const size_t threads = job.ThreadsFor(static_cast<double>(matrix.rows) * row_work);
-  // Threads share a lone panel, if the support rows are large beside the values that they store.
+  // Threads can share a lone panel, but must then write down a line of kernel values for each
+  // support row. That pays only if a support row is much longer than such a line.
   const size_t stored = expansion_.support.view.stored_values();
   const bool is_shared = matrix.rows <= kRows && stored >= 8 * kRows * support_.size();
   const size_t panel_threads = is_shared ? job.ThreadsFor(2 * static_cast<double>(stored)) : 1;
