@@ -285,18 +285,14 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self.n_features_in_ = X.shape[1]
         if self._is_ready(X):
             return X
+        positions = range(self.__dict__.get("n_features_in_", 0))
         if reset:
             # The next frame may have gaps, which the means fill.
             self._measures_means = _sources.is_frame(X)
-        elif _sources.is_plain_frame(X, self._training_columns()):
+        elif _sources.is_plain_frame(X, self.__dict__.get("feature_names_in_", positions)):
             # scikit-learn's checks would take longer than predicting thousands of rows.
             return _inputs.as_matrix(X.to_numpy())
         return validate_data(self, X, reset=reset, **_inputs.ARRAY_CHECKS)
-
-    def _training_columns(self) -> list[str | int]:
-        known = self.__dict__
-        positions = range(known.get("n_features_in_", 0))
-        return list(known.get("feature_names_in_", positions))
 
     def _is_ready(self, X: Any) -> bool:
         """Whether X has the right width, and needs none of scikit-learn's checks."""

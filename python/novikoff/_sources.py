@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
@@ -91,7 +91,7 @@ def is_frame(X: Any) -> bool:
     return hasattr(kind, "iloc" if _is_pandas(X) else "__arrow_c_stream__") and not is_column
 
 
-def is_plain_frame(X: Any, columns: list[str | int]) -> bool:
+def is_plain_frame(X: Any, columns: Iterable[str | int]) -> bool:
     """Whether X is a pandas frame of just these columns, which hold NumPy's own numbers."""
     return (
         _is_pandas(X)
